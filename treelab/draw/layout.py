@@ -1,5 +1,6 @@
 """Running Graphviz, in this process, to turn DOT into a picture."""
 
+import math
 import os
 import sys
 import tempfile
@@ -12,6 +13,10 @@ import pygraphviz
 
 from treelab.errors import TreelabError, quote
 
+BEST_DPI, LEAST_DPI = 144, 72  # At 72, the smallest letters are 11 pixels high.
+MOST_PIXELS = 40_000_000  # Each takes 4 bytes while the PNG is drawn.
+LONGEST_SIDE = 20_000
+
 
 def render(dot: str, file_format: str) -> bytes:
     start_graphviz()
@@ -19,8 +24,23 @@ def render(dot: str, file_format: str) -> bytes:
     if file_format != "svg":
         check_fonts(dot)
     if file_format == "png":
-        graph.graph_attr.update(dpi="144", size="220,220")  # a PNG holds under 32,768 pixels a side
+        graph.graph_attr.update(dpi=str(png_dpi(dot)))
     return bytes(graph.draw(format=file_format, prog="dot"))
+
+
+def png_dpi(dot: str) -> int:
+    """The most dots per inch at which a picture stays within the limits on pixels."""
+    graph = pygraphviz.AGraph().from_string(dot)
+    graph.layout("dot")
+    width, height = (float(points) / 72 for points in graph.graph_attr["bb"].split(",")[2:])
+    dpi = min(BEST_DPI, LONGEST_SIDE / max(width, height), math.sqrt(MOST_PIXELS / width / height))
+    if dpi < LEAST_DPI:
+        raise TreelabError(
+            f"A readable PNG of this tree would be {width * LEAST_DPI:,.0f} × "
+            f"{height * LEAST_DPI:,.0f} pixels, which is too large. Save it as SVG, which can be "
+            "any size, or show less of it, as in tree.save_picture(path, max_leaves=32)."
+        )
+    return int(dpi)
 
 
 def to_svg(dot: str, description: str) -> str:
