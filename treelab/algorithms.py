@@ -10,14 +10,14 @@ min_gain           a split that gains less than this is refused (0)
 max_features       how many columns, drawn at random, each node may choose among
 random_state       the seed for that draw
 weights            a column that says how many rows each row stands for
-categorical        columns whose numbers are labels, not amounts
+categorical        columns whose values are only labels, with no size or order
 prefer             ties to decide another way: {(): 1} asks the root's second equal best question,
                    and {(0, 2): 1} does so at the third branch of the root's first branch
 """
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import replace
-from typing import TypedDict, Unpack
+from typing import Any, TypedDict, Unpack
 
 import pandas as pd
 
@@ -111,6 +111,7 @@ def cart(
 
     Numbers are asked `<= midpoint?`, or with `threshold="observed"`, `>= a value seen?`.
     Categories are asked `= value?`, or with `subsets=True`, `in {some values}?`.
+    Those of an ordered Categorical are asked `<= value?`.
     The subset is the best there is, with one exception. Past 12 categories they are sorted, as
     in rpart, and if `min_samples_leaf` bars the best cut in that order, the next best is taken.
 
@@ -140,6 +141,26 @@ def only_grows(algorithm: Algorithm) -> bool:
     return algorithm in (id3, cart, regression_tree)
 
 
+def prepare_for(
+    algorithm: Algorithm | None,
+    table: pd.DataFrame,
+    target: Hashable,
+    options: Mapping[str, Any],
+    classifier: Algorithm = cart,
+) -> tuple[Algorithm, Data]:
+    """An algorithm, and the table as it reads it.
+
+    If none is named, it is `classifier` for classes and `regression_tree` for measurements.
+    """
+    described: dict[str, Any] = {name: options.get(name) for name in ("weights", "categorical")}
+    if algorithm is None:
+        has_classes = prepare(table, target, regression=None, **described).schema.classes
+        algorithm = classifier if has_classes else regression_tree
+    regression, use_order = algorithm is regression_tree, algorithm in (cart, regression_tree)
+    data = prepare(table, target, regression=regression, use_order=use_order, **described)
+    return algorithm, data
+
+
 def with_subsets(recipe: Recipe, subsets: bool) -> Recipe:
     if subsets not in (True, False):
         raise TreelabError(f"subsets must be True or False, not {quote(subsets)}.")
@@ -162,5 +183,6 @@ def grown(
         regression=recipe.impurity is variance,
         weights=options.get("weights"),
         categorical=options.get("categorical"),
+        use_order=recipe.categories is not one_branch_each,
     )
     return data, grow(data, recipe, limits, options.get("prefer"))

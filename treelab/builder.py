@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from treelab.algorithms import CART, ID3, REGRESSION, cart, id3, regression_tree
+from treelab.algorithms import CART, ID3, REGRESSION, cart, id3, prepare_for, regression_tree
 from treelab.arrays import Ints
 from treelab.draw import words
 from treelab.engine.batch import Batch
@@ -22,7 +22,7 @@ from treelab.engine.recipe import Criterion, Limits, Recipe
 from treelab.engine.scoring import Splits
 from treelab.errors import TreelabError, no_such, quote
 from treelab.tables.columns import UNSEEN
-from treelab.tables.training import Data, prepare
+from treelab.tables.training import Data
 from treelab.tree import Tree
 
 Place = int | str | Sequence[Any]  # a node's number, or the answers that lead to it
@@ -52,9 +52,9 @@ def by_hand(
     """
     if algorithm is not None and algorithm not in RECIPES:
         raise TreelabError("algorithm must be tl.id3, tl.cart or tl.regression_tree.")
-    regression = None if algorithm is None else algorithm is regression_tree
-    data = prepare(table, target, regression=regression, weights=weights, categorical=categorical)
-    recipe = RECIPES[algorithm or (id3 if data.schema.classes else regression_tree)]
+    options = {"weights": weights, "categorical": categorical}
+    algorithm, data = prepare_for(algorithm, table, target, options, classifier=id3)
+    recipe = RECIPES[algorithm]
     if criterion is not None and not data.schema.classes:
         raise TreelabError("A regression tree is scored by variance. Leave criterion= out.")
     return Builder(data, recipe if criterion is None else recipe.scored_by(criterion))

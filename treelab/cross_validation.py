@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from treelab import progress
-from treelab.algorithms import Algorithm, c45, cart, id3, regression_tree
+from treelab.algorithms import Algorithm, c45, cart, id3, prepare_for, regression_tree
 from treelab.draw import words
 from treelab.engine.folds import deal, losses_along
 from treelab.engine.model import Model
@@ -18,7 +18,7 @@ from treelab.engine.targets import TOLERANCE
 from treelab.errors import check_number, one_of
 from treelab.regrowth import Regrower
 from treelab.tables.cases import Labelled
-from treelab.tables.training import conform, prepare
+from treelab.tables.training import conform
 from treelab.tree import Tree
 
 ALGORITHMS: dict[str, Algorithm] = {f.__name__: f for f in (id3, c45, cart, regression_tree)}
@@ -98,9 +98,7 @@ def cross_validate(
     [9, 7, 4, 3, 2, 1]
     """
     if algorithm is None:
-        described = {name: options.get(name) for name in ("weights", "categorical")}
-        schema = prepare(table, target, regression=None, **described).schema
-        algorithm = cart if schema.classes else regression_tree
+        algorithm, _ = prepare_for(None, table, target, options)
     grow = algorithm if callable(algorithm) else one_of("algorithm", algorithm, ALGORITHMS)
     check_number("folds", folds, least=2, whole=True)
     options["random_state"] = random_state

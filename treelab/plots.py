@@ -36,7 +36,7 @@ def curves(
 
 def rows(table: pd.DataFrame, target: Hashable, x: Hashable, y: Hashable = None) -> markup.Shown:
     """The rows as points: two columns marked by class, or with no `y`, the target against x."""
-    data = prepare(table, target, regression=None)
+    data = prepare(table, target, regression=None, use_order=True)
     columns = [scatter.numeric_column(data.schema, name) for name in (x, y) if name is not None]
     if y is None:
         chart = scatter.against_target(data, columns[0], SIZE)

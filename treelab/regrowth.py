@@ -75,7 +75,7 @@ class Regrower:
     def alone(self, weight: Floats) -> Model:
         """It has its own ties, and must read each column as the whole table did."""
         schema = self.data.schema
-        labels = [column.name for column in (*schema.columns, schema.target) if column.categories]
+        labels = [column.name for column in (*schema.columns, schema.target) if column.is_nominal]
         options = self.options | self.seed() | {"prefer": None, "categorical": labels}
         return self.algorithm(self.rows(weight), schema.target.name, **options).model
 

@@ -53,14 +53,16 @@ def working(
     """The arithmetic of one split, written out. With no column, that of the target's impurity.
 
     A numeric column is cut at its best threshold, unless you give `threshold`. A column of
-    categories gets a branch for each, unless you give `value` to ask `column = value?`.
+    categories gets a branch for each, unless you give `value` to ask `column = value?` or,
+    if they are ordered, `threshold` to ask `column <= threshold?`.
     In place of a table you can give class counts, or a list of counts for each branch.
 
     >>> print(working([9, 5]).splitlines()[-1])
     entropy (all rows) = −9/14 log₂(9/14) − 5/14 log₂(5/14) = 0.410 + 0.531 = 0.940
     """
     if isinstance(table, pd.DataFrame):
-        rows = root_rows(table, target, criterion, weights, categorical)
+        use_order = threshold is not None
+        rows = root_rows(table, target, criterion, weights, categorical, use_order=use_order)
         if column is None and threshold is None and value is None:
             return arithmetic.of_rows(rows)
         return arithmetic.of_rows(rows, rows.question(column, threshold, value))
@@ -81,9 +83,18 @@ def root_rows(
     criterion: Criterion | None,
     weights: Hashable = None,
     categorical: Iterable[Hashable] | None = None,
+    *,
+    use_order: bool = False,
 ) -> NodeRows:
     regression = None if criterion is None else criterion in ("variance", variance)
-    data = prepare(table, target, regression=regression, weights=weights, categorical=categorical)
+    data = prepare(
+        table,
+        target,
+        regression=regression,
+        weights=weights,
+        categorical=categorical,
+        use_order=use_order,
+    )
     if data.schema.classes:
         return NodeRows.root(data, ID3.scored_by(criterion or "entropy"))
     return NodeRows.root(data, replace(REGRESSION, categories=ID3.categories))

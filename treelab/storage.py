@@ -3,11 +3,15 @@
 import json
 import os
 import uuid
+from collections.abc import Callable
 from dataclasses import asdict
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from treelab.arrays import Array
 from treelab.engine.average_gain import highest_ratio_above_average
@@ -22,10 +26,10 @@ from treelab.engine.scoring import highest_gain, highest_gain_ratio
 from treelab.engine.subsets import best_subset
 from treelab.engine.thresholds import midpoint, observed, seen_value
 from treelab.errors import TreelabError, quote
-from treelab.tables.columns import HOLDS, Column
+from treelab.tables.columns import HOLDS, Column, plain
 from treelab.tables.training import Schema
 
-FORMAT, VERSION = "treelab tree", 1
+FORMAT, VERSION = "treelab tree", 2
 FilePath = str | os.PathLike[str]
 
 # The names in files are fixed here, so that renaming a function breaks no saved tree.
@@ -47,6 +51,15 @@ PARTS: dict[str, dict[str, Any]] = {
         "gain ratio": highest_gain_ratio,
         "gain ratio above average": highest_ratio_above_average,
     },
+}
+# The types of class that JSON lacks, and how each is read from its text. A datetime is a date too.
+CLASS_TYPES: dict[str, tuple[type, Callable[[str], Any]]] = {
+    "timestamp": (datetime, pd.Timestamp),
+    "date": (date, date.fromisoformat),
+    "time": (time, time.fromisoformat),
+    "duration": (timedelta, pd.Timedelta),
+    "decimal": (Decimal, Decimal),
+    "float": (float, float),  # An interval may end at infinity.
 }
 OWN = "own: "
 WHOLE_FIELDS = ("id", "parent", "branch", "depth", "reason")
@@ -92,7 +105,11 @@ def to_json(model: Model) -> str:
     saved = {
         "format": FORMAT,
         "version": VERSION,
-        "schema": asdict(model.schema),
+        "schema": {
+            "columns": [column_to_dict(column) for column in model.schema.columns],
+            "target": column_to_dict(model.schema.target),
+            "weights": model.schema.weights,
+        },
         "recipe": recipe,
         "limits": asdict(model.limits),
         "unlabelled_rows": model.n_unlabelled,
@@ -105,6 +122,22 @@ def to_json(model: Model) -> str:
     return json.dumps(saved, ensure_ascii=False, default=lambda array: array.tolist()) + "\n"
 
 
+def column_to_dict(column: Column) -> dict[str, Any]:
+    return vars(column) | {"originals": list(map(write_class, column.originals))}
+
+
+def write_class(value: Any) -> list[Any]:
+    """A class as the name of its type and its parts. Of an unknown type, only the label is kept."""
+    if isinstance(value, pd.Interval):
+        return ["interval", write_class(value.left), write_class(value.right), value.closed]
+    if isinstance(value, pd.Period):
+        return ["period", value.ordinal, value.freqstr]
+    for name, (kind, _) in CLASS_TYPES.items():
+        if isinstance(value, kind):
+            return [name, str(value)]
+    return ["label", plain(value)]
+
+
 def questions_to_dict(questions: Questions) -> dict[str, Array]:
     return {field: getattr(questions, field) for field in Questions.__dataclass_fields__}
 
@@ -115,7 +148,7 @@ def from_json(content: str | bytes) -> Model:
         require(isinstance(saved, dict) and saved.get("format") == FORMAT, "it is some other JSON")
         if saved["version"] <= VERSION:
             return read_model(saved)
-    except (ValueError, KeyError, TypeError, IndexError, OverflowError, RecursionError) as error:
+    except (ValueError, KeyError, TypeError, IndexError, ArithmeticError, RecursionError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise TreelabError(f"This is not a whole saved tree ({cause}). Save it again.") from None
     raise TreelabError(
@@ -154,11 +187,24 @@ def read_model(saved: dict[str, Any]) -> Model:
     return Model(schema, recipe, limits, nodes, ties, n_unlabelled, moved, labels)
 
 
-def read_column(name: Any, kind: Any, categories: Any) -> Column:
+def read_column(
+    name: Any, kind: Any, categories: Any, ordered: Any = False, originals: Any = ()
+) -> Column:
+    """Version 1 had neither `ordered` nor `originals`."""
     labels = all(isinstance(label, str | int | float) for label in (name, *categories))
     require(labels and kind in HOLDS, "a column is of no known kind")
-    require(kind == "category" or not categories, "a column of numbers has categories")
-    return Column(name, kind, tuple(categories))
+    require(kind == "category" or not (categories or ordered), "a column of numbers has categories")
+    require(len(originals) in (0, len(categories)), "its classes do not match up")
+    classes = tuple(read_class(*saved) for saved in originals)
+    return Column(name, kind, tuple(categories), bool(ordered), classes)
+
+
+def read_class(name: str, *parts: Any) -> Any:
+    if name == "interval":
+        return pd.Interval(read_class(*parts[0]), read_class(*parts[1]), parts[2])
+    if name == "period":
+        return pd.Period(ordinal=parts[0], freq=parts[1])
+    return plain(*parts) if name == "label" else CLASS_TYPES[name][1](*parts)
 
 
 def read_array(values: Any, *, whole: bool = False) -> Array:
@@ -183,10 +229,10 @@ def read_questions(saved: dict[str, Any], schema: Schema) -> Questions:
     require(column.ndim == 1 and np.isin(shape, list(Shape)), "a question is of no known shape")
     asked = questions[shape != Shape.LEAF]
     require((column >= 0) & (column < max(1, len(schema.columns))), "a column is out of range")
-    n_categories = schema.n_categories[asked.column]
-    ordered = np.isin(asked.shape, (Shape.AT_MOST, Shape.AT_LEAST))
+    n_categories = np.array([len(column.categories) for column in schema.columns])[asked.column]
+    of_number = np.isin(asked.shape, (Shape.AT_MOST, Shape.AT_LEAST))
     in_range = (asked.value >= 0) & (asked.value < n_categories)
-    require(np.where(ordered, n_categories == 0, in_range), "a question does not suit its column")
+    require(np.where(of_number, n_categories == 0, in_range), "a question does not suit its column")
     listed = subset.astype(bool)
     require(listed == (shape == Shape.WITHIN), "a subset is missing or out of place")
     highest = [max(codes) for codes in subset[listed]]

@@ -15,7 +15,6 @@ from treelab.engine.inspection import NodeRows
 from treelab.engine.model import Model
 from treelab.errors import TreelabError, one_of
 from treelab.tables.cases import Cases, Row, encode_cases, encode_labelled
-from treelab.tables.columns import Label
 from treelab.tables.training import conform
 
 PICTURE_LEAVES = 256  # Graphviz takes about a second for this many
@@ -42,8 +41,10 @@ class Tree:
         return int(self.model.nodes.depth[-1])
 
     @property
-    def classes(self) -> list[Label]:
-        return list(self.model.schema.classes)
+    def classes(self) -> list[Any]:
+        """The classes as the training table held them. A regression tree has none."""
+        target = self.model.schema.target
+        return list(target.originals or target.categories)
 
     # Predicting
 
@@ -52,11 +53,11 @@ class Tree:
 
         A value that is absent or None is unknown, and a pair (low, high) is a range.
         """
-        model = self.model
-        predicted = routing.predict(model, self._cases(rows))
-        values = pd.Index(self.classes).take(predicted) if self.classes else pd.Index(predicted)
+        target = self.model.schema.target
+        predicted = routing.predict(self.model, self._cases(rows))
+        values = target.values.take(predicted) if self.classes else pd.Index(predicted)
         if isinstance(rows, pd.DataFrame):
-            return pd.Series(values, index=rows.index, name=model.schema.target.name)
+            return pd.Series(values, index=rows.index, name=target.name)
         return values.tolist()[0]
 
     def predict_proba(self, rows: pd.DataFrame | Row) -> Any:
@@ -64,9 +65,10 @@ class Tree:
         if not self.classes:
             raise TreelabError("A regression tree has no classes. Use predict for its numbers.")
         shares = routing.estimate(self.model, self._cases(rows))
+        classes = self.model.schema.target.values
         if isinstance(rows, pd.DataFrame):
-            return pd.DataFrame(shares, index=rows.index, columns=self.classes)
-        return pd.Series(shares[0], index=self.classes, name="probability")
+            return pd.DataFrame(shares, index=rows.index, columns=classes)
+        return pd.Series(shares[0], index=classes, name="probability")
 
     def explain(self, row: pd.DataFrame | Row) -> str:
         """The questions that one row is asked, and the weight sent down each branch."""
@@ -182,7 +184,7 @@ class Tree:
         max_depth: int | None = None,
         max_leaves: int | None = PICTURE_LEAVES,
     ) -> None:
-        """Write a .png, .svg or .pdf file."""
+        """Write a .png, .svg or .pdf file. A PNG too large to be readable is refused."""
         from treelab.draw import layout
 
         formats = {".png": "png", ".svg": "svg", ".pdf": "pdf"}

@@ -34,6 +34,8 @@ class Axis:
     @classmethod
     def around(cls, label: object, values: ArrayLike, *, whole: bool = False) -> "Axis":
         """An axis with a little room on both sides of the values."""
+        if isinstance(label, Column) and label.ordered:
+            return cls(label.name, -0.5, len(label.categories) - 0.5, names=label.categories)
         known = np.asarray(values, float)
         known = known[np.isfinite(known)]
         low, high = (known.min(), known.max()) if len(known) else (0, 1)

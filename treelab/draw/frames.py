@@ -25,11 +25,11 @@ def importances(model: Model) -> pd.Series:
 
 
 def confusion(model: Model, table: pd.DataFrame) -> pd.DataFrame:
-    classes, rows = list(model.schema.classes), encode_labelled(table, model.schema, model.asked)
+    classes, rows = model.schema.target.values, encode_labelled(table, model.schema, model.asked)
     counts = np.zeros((len(classes) + 1, len(classes)))  # The code of an unseen class is -1.
     np.add.at(counts, (rows.y, model.decide(estimate(model, rows.cases))), rows.weight)
     actual = pd.Index([*classes, "(never seen in training)"], name="actual")
-    matrix = pd.DataFrame(counts, actual, pd.Index(classes, name="predicted"))
+    matrix = pd.DataFrame(counts, actual, classes.rename("predicted"))
     matrix = matrix if counts[-1].any() else matrix.iloc[:-1]
     return matrix if (counts % 1).any() else matrix.astype(int)
 
@@ -37,7 +37,7 @@ def confusion(model: Model, table: pd.DataFrame) -> pd.DataFrame:
 def nodes(model: Model) -> pd.DataFrame:
     tree, every = model.nodes, range(len(model.nodes))
     predicted = model.decide(model.estimates)
-    classes = model.schema.classes
+    classes = model.schema.target.values.tolist()
     return pd.DataFrame(
         {
             "parent": pd.array([None, *tree.id[tree.parent[1:]]], dtype="Int64"),
@@ -103,6 +103,6 @@ def split_table(at: NodeRows) -> pd.DataFrame:
         else:
             gained = 0.0 if i is None else splits.gain[i]
             line = {"gain": gained, "squared_error": after.weight @ after.impurity}
-        threshold = np.nan if i is None or column.kind == "category" else column.decode(shown[i])
+        threshold = np.nan if i is None or column.is_nominal else column.decode(shown[i])
         lines.append(line | {"threshold": threshold})
     return pd.DataFrame(lines, index=column_index(schema))

@@ -21,7 +21,7 @@ MOST_POINTS = 1500
 
 def numeric_column(schema: Schema, name: object) -> int:
     position = schema.position(name)
-    if schema.columns[position].kind == "category":
+    if schema.columns[position].is_nominal:
         raise TreelabError(f"Column {quote(name)} holds categories. An axis needs numbers.")
     return position
 
@@ -68,7 +68,7 @@ def bounds(model: Model, column: int) -> tuple[Floats, Floats]:
     nodes = model.nodes
     asked = nodes.questions[nodes.parent]
     applies = (asked.column == column) & (nodes.parent >= 0)
-    below = (asked.shape == Shape.AT_MOST) == (nodes.branch == 0)
+    below = (asked.shape != Shape.AT_LEAST) == (nodes.branch == 0)
     low = np.where(applies & ~below, asked.value, -np.inf)
     high = np.where(applies & below, asked.value, np.inf)
     return nodes.downwards(np.maximum, low), nodes.downwards(np.minimum, high)

@@ -95,7 +95,7 @@ class Conditions:
 
     def adding(self, question: words.Question, branch: int) -> "Conditions":
         steps = self.by_column.get(question.column.name, {})
-        if question.shape in (Shape.AT_MOST, Shape.AT_LEAST):
+        if question.shape in (Shape.AT_MOST, Shape.AT_LEAST, Shape.UP_TO):
             bound = "upper" if "<" in words.SIGNS[question.shape][branch] else "lower"
             steps = {**steps, bound: (question, branch)}
         elif question.shape == Shape.EQUALS and branch == 1:
@@ -114,8 +114,9 @@ class Conditions:
 
     @staticmethod
     def merged(steps: dict[object, Step]) -> str:
+        said = {key: question.condition(branch) for key, (question, branch) in steps.items()}
         if "lower" in steps and "upper" in steps:
-            (lower, branch), (upper, upper_branch) = steps["lower"], steps["upper"]
+            lower, branch = steps["lower"]
             sign = words.SIGNS[lower.shape][branch].replace(">", "<")
-            return f"{words.cell(lower.column, lower.value)} {sign} {upper.condition(upper_branch)}"
-        return " and ".join(question.condition(branch) for question, branch in steps.values())
+            said["lower"] = f"{words.cell(lower.column, lower.value)} {sign} {said.pop('upper')}"
+        return " and ".join(said.values())

@@ -30,6 +30,7 @@ SIGNS = {
     Shape.AT_LEAST: (">=", "<"),
     Shape.EQUALS: ("=", "!="),
     Shape.WITHIN: ("in", "not in"),
+    Shape.UP_TO: ("<=", ">"),
 }
 
 

@@ -81,20 +81,25 @@ class NodeRows:
         """`name <= threshold?`, or `name = value?`, or else the best question about the column."""
         position = self.data.schema.position(name)
         column = self.data.schema.columns[position]
-        labelled = column.kind == "category"
-        if (threshold if labelled else value) is not None:
-            wanted = "value=" if labelled else "threshold="
-            raise TreelabError(f"Column {quote(name)} holds {HOLDS[column.kind]}. Use {wanted}.")
+        if threshold is not None and column.is_nominal:
+            raise TreelabError(f"Column {quote(name)} holds categories. Use value=.")
+        if value is not None and column.kind != "category":
+            raise TreelabError(f"Column {quote(name)} holds {HOLDS[column.kind]}. Use threshold=.")
         x = self.data.x[position, self.row]
         if np.isnan(x).all():
             raise TreelabError(f"No row here has a value for {quote(name)}. Try another column.")
-        if (given := value if labelled else threshold) is not None:
+        if (given := threshold if value is None else value) is not None:
             code = column.encode(pd.Series([given], name=name))[0]
-            if np.isnan(code) or (labelled and code == UNSEEN):
+            if np.isnan(code) or (column.kind == "category" and code == UNSEEN):
                 raise no_such(f"{quote(name)} of", given, column.categories or ["any number"])
-            return Questions.one(position, Shape.EQUALS if labelled else Shape.AT_MOST, code)
-        # A column that the limits rule out, or that is constant here, still has its arithmetic.
-        for rows in self, replace(self, min_leaf=0):
-            if len(best := rows.best_splits[rows.best_splits.column == position]):
-                return best
-        return Questions.one(position, Shape.EQUALS if labelled else Shape.AT_MOST, np.nanmax(x))
+        else:
+            # A column that the limits rule out, or that is constant here, still has its arithmetic.
+            for rows in self, replace(self, min_leaf=0):
+                if len(best := rows.best_splits[rows.best_splits.column == position]):
+                    return best
+            code = np.nanmax(x)
+        if column.is_nominal or value is not None:
+            return Questions.one(position, Shape.EQUALS, code)
+        if column.ordered:
+            return Questions.one(position, Shape.UP_TO, code + 0.5)
+        return Questions.one(position, Shape.AT_MOST, code)

@@ -25,6 +25,7 @@ class Shape(IntEnum):
     EQUALS = 3  # column = category?
     EACH = 4  # column?, with one branch for each category
     WITHIN = 5  # column in {some categories}?
+    UP_TO = 6  # column <= category?, where the categories are ordered
 
 
 PLAIN = {Shape.LEAF, Shape.AT_MOST}  # the shapes that one comparison answers
@@ -32,6 +33,7 @@ SAYS_NO: dict[int, np.ufunc] = {
     Shape.AT_MOST: np.greater,
     Shape.AT_LEAST: np.less,
     Shape.EQUALS: np.not_equal,
+    Shape.UP_TO: np.greater,
 }
 
 
@@ -39,7 +41,7 @@ SAYS_NO: dict[int, np.ufunc] = {
 class Questions(Parallel):
     column: Ints
     shape: Array
-    value: Floats  # the threshold, or the category's position
+    value: Floats  # the threshold, or the category's position (for UP_TO, plus a half)
     subset: Array  # for WITHIN, a tuple of the categories' positions; otherwise None
 
     @classmethod
@@ -72,7 +74,7 @@ class Questions(Parallel):
     @cached_property
     def needs_seen_categories(self) -> bool:
         """Whether some question has no answer for a category that training never met."""
-        return bool(self.shapes & {Shape.EACH, Shape.WITHIN})
+        return bool(self.shapes & {Shape.EACH, Shape.WITHIN, Shape.UP_TO})
 
     @cached_property
     def members(self) -> Ints:
@@ -106,6 +108,8 @@ class Questions(Parallel):
         # An unseen category has the code -1, which is UNKNOWN.
         known = x == x
         branch = np.where((shape == Shape.EACH.value) & known, x, no).astype(np.intp)
+        if Shape.UP_TO in self.shapes:
+            branch[(shape == Shape.UP_TO.value) & (x == UNKNOWN)] = UNKNOWN
         if Shape.WITHIN in self.shapes:
             within = ((shape == Shape.WITHIN.value) & known).nonzero()
             asked, code = np.broadcast_to(at, x.shape)[within], x[within].astype(np.intp)

@@ -1,4 +1,4 @@
-"""Ways to ask about a column of numbers."""
+"""Ways to ask about a column of numbers, or of ordered categories."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -88,6 +88,9 @@ def best_cuts(search: Search, lineup: Lineup, place: Placement, listed: Bools | 
     after = after.take(best)
     gaps = Gaps(search.batch.data, splits.column, lineup.x.take(after), lineup.x[1:].take(after))
     splits.shape[:], splits.value = place(gaps)
+    if (ordered := gaps.data.schema.ordered[splits.column]).any():
+        splits.shape[ordered] = Shape.UP_TO
+        splits.value[ordered] = (gaps.low + gaps.high)[ordered] // 2 + 0.5
     if search.wary_of_cuts:
         splits.n_cuts = run_totals(allowed.astype(np.intp), lineup.sizes)[contest.take(best)]
     return splits

@@ -1,6 +1,7 @@
 """What kind of thing a column holds, and how its cells become numbers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime, time, timedelta
 from typing import Any, Literal
 
 import numpy as np
@@ -11,7 +12,7 @@ from treelab.arrays import Floats, Ints
 from treelab.errors import TreelabError, quote
 
 Label = str | int | float | bool
-Kind = Literal["category", "number", "date", "utc", "duration"]
+Kind = Literal["category", "number", "date", "utc", "duration", "time"]
 
 UNSEEN = -1.0  # the code of a category that training never met
 EXACT = 2**53  # Below this, a float holds every whole number.
@@ -21,7 +22,7 @@ KINDS: dict[str, Kind] = {
     **dict.fromkeys(["integer", "floating", "mixed-integer-float", "decimal"], "number"),
     **dict.fromkeys(["date", "datetime", "datetime64"], "date"),
     **dict.fromkeys(["timedelta", "timedelta64"], "duration"),
-    "time": "category",
+    "time": "time",
 }
 HOLDS: dict[Kind, str] = {
     "category": "categories",
@@ -29,6 +30,7 @@ HOLDS: dict[Kind, str] = {
     "date": "dates with no time zone",
     "utc": "dates with a time zone",
     "duration": "durations",
+    "time": "times of day",
 }
 
 
@@ -65,6 +67,10 @@ def is_modest(values: Floats) -> bool:
     return bool(max(high, -low) < EXACT)
 
 
+def since_midnight(clock: time) -> timedelta:
+    return datetime.combine(datetime.min, clock, tzinfo=None) - datetime.min
+
+
 def kind_of(cells: pd.Series) -> Kind:
     """The kind of a column that has at least one known cell."""
     if cells.dtype.kind in "fiu":
@@ -91,17 +97,41 @@ class Column:
     name: Label
     kind: Kind
     categories: tuple[Label, ...] = ()
+    ordered: bool = False  # whether its categories are cut at a threshold, as in `size <= M?`
+    # A target's classes as the table held them, if their labels are only their text, as for dates.
+    originals: tuple[Any, ...] = field(default=(), compare=False)
 
     @classmethod
-    def of(cls, cells: pd.Series, *, as_labels: bool = False, unused: bool = False) -> "Column":
-        """Describe a training column. `unused` keeps the categories that no row has."""
+    def of(cls, cells: pd.Series, *, as_labels: bool = False, use_order: bool = False) -> "Column":
+        """Describe a column to ask about. With `use_order`, any order of its categories counts."""
         name = plain(cells.name)
         kind = kind_of(cells) if has_values(cells) else "category"
         if kind != "category" and not as_labels:
             return cls(name, kind)
         labels = pd.Categorical(cells)
-        found = labels.categories if unused else labels.categories.take(in_use(labels))
-        return cls(name, "category", tuple(dict.fromkeys(map(plain, found.tolist()))))
+        has_order = labels.ordered or infer_dtype(cells) in ("interval", "period")
+        ordered = bool(use_order and has_order and not as_labels)
+        # In an order, even a category that no row has lies on one side of each threshold.
+        found = labels.categories if ordered else labels.categories.take(in_use(labels))
+        return cls(name, "category", tuple(dict.fromkeys(map(plain, found.tolist()))), ordered)
+
+    @classmethod
+    def of_classes(cls, cells: pd.Series) -> "Column":
+        """Describe a target. Unused classes stay, so that each keeps its colour in any sample."""
+        classes = {plain(value): value for value in pd.Categorical(cells).categories.tolist()}
+        labels, originals = tuple(classes), tuple(classes.values())
+        originals = () if originals == labels else originals
+        return cls(plain(cells.name), "category", labels, originals=originals)
+
+    @property
+    def is_nominal(self) -> bool:
+        """Whether it holds categories in no order. Other columns are asked about by threshold."""
+        return self.kind == "category" and not self.ordered
+
+    @property
+    def values(self) -> pd.Index:
+        """The categories, each equal to the training cells that held it."""
+        return pd.Index(self.originals or self.categories, tupleize_cols=False)
 
     def encode(self, cells: pd.Series) -> Floats:
         """Cells as floats: a category's position, a number, or seconds. Unknown is NaN."""
@@ -122,6 +152,8 @@ class Column:
             return self._numbers(cells)
         if self.kind == "duration":
             elapsed = pd.to_timedelta(cells)
+        elif self.kind == "time":
+            elapsed = pd.to_timedelta(cells.map(since_midnight, na_action="ignore"))
         else:
             elapsed = pd.to_datetime(cells, utc=True) - pd.Timestamp(0, unit="s", tz="UTC")
         seconds = np.asarray((elapsed / np.timedelta64(1, "s")).to_numpy(na_value=np.nan), float)
@@ -152,7 +184,8 @@ class Column:
         if self.kind == "duration":
             return pd.Timedelta(elapsed)
         zone = "UTC" if self.kind == "utc" else None
-        return pd.Timestamp(np.datetime64(0, "us") + elapsed, tz=zone)
+        moment = pd.Timestamp(np.datetime64(0, "us") + elapsed, tz=zone)
+        return moment.time() if self.kind == "time" else moment
 
     def _positions(self, cells: pd.Series) -> Floats:
         if isinstance(values := cells.array, pd.Categorical):

@@ -29,7 +29,12 @@ class Schema:
 
     @cached_property
     def n_categories(self) -> Ints:
-        return np.array([len(column.categories) for column in self.columns], np.intp)
+        """For each column, the number of categories, or 0 if it is asked about by threshold."""
+        return np.array([len(c.categories) * c.is_nominal for c in self.columns], np.intp)
+
+    @cached_property
+    def ordered(self) -> Bools:
+        return np.array([column.ordered for column in self.columns], bool)
 
     def position(self, name: Hashable) -> int:
         names = [column.name for column in self.columns]
@@ -56,7 +61,7 @@ class Data:
     @cached_property
     def numeric(self) -> Ints:
         """The columns that are asked about with a threshold."""
-        return np.flatnonzero([column.kind != "category" for column in self.schema.columns])
+        return np.flatnonzero([not column.is_nominal for column in self.schema.columns])
 
     @cached_property
     def classes_present(self) -> Ints:
@@ -132,8 +137,12 @@ def prepare(
     regression: bool | None = False,
     weights: Hashable = None,
     categorical: Iterable[Hashable] | None = None,
+    use_order: bool = False,
 ) -> Data:
-    """Check a table and encode it. With `regression=None` the target's values decide."""
+    """Check a table and encode it. With `regression=None` the target's values decide.
+
+    With `use_order`, an ordered Categorical will be asked about by threshold.
+    """
     columns = named_columns(table)
     if table.empty:
         raise TreelabError(
@@ -157,7 +166,7 @@ def prepare(
             columns[name] = cells.astype("category")
     outcome = describe_target(columns[target], regression, target in labels, weight.sum())
     features = tuple(
-        Column.of(cells, as_labels=name in labels)
+        Column.of(cells, as_labels=name in labels, use_order=use_order)
         for name, cells in columns.items()
         if name not in (target, weights)
     )
@@ -211,8 +220,7 @@ def describe_target(
         )
     if kind == "number":
         Column(plain(cells.name), "number").encode(cells)  # refuses infinities
-    # Unused classes stay, so that a class keeps its colour in any selection of rows.
-    return Column.of(cells, as_labels=True, unused=True)
+    return Column.of_classes(cells)
 
 
 def encode_target(target: Column, cells: pd.Series) -> Array:

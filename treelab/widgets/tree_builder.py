@@ -140,7 +140,7 @@ class TreeBuilder(TreeWidget):
         """The question that the controls spell out, once they are set up for these rows."""
         position = self.column.value
         column, x = rows.data.schema.columns[position], rows.data.x[position, rows.row]
-        labelled = column.kind == "category"
+        labelled = column.is_nominal
         if self.shown != (rows, position):
             self.shown, seen = (rows, position), np.unique(x[~np.isnan(x)])
             self.divisible = len(seen) > 1

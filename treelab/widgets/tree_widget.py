@@ -9,7 +9,7 @@ from typing import Any
 import ipywidgets
 import pandas as pd
 
-from treelab.algorithms import Algorithm, cart, regression_tree
+from treelab.algorithms import Algorithm, cart, prepare_for
 from treelab.arrays import Floats
 from treelab.draw import arithmetic, frames, layout, markup, palette, text, words
 from treelab.draw.live_tree import LiveTree
@@ -20,7 +20,7 @@ from treelab.engine.recipe import Criterion
 from treelab.errors import TreelabError, no_such, quote
 from treelab.sampling import hold_out
 from treelab.tables.columns import plain
-from treelab.tables.training import conform, prepare
+from treelab.tables.training import conform
 from treelab.tree import Tree
 from treelab.widgets.controls import button, criterion_menu, dropdown
 from treelab.widgets.explorer import Explorer
@@ -70,17 +70,14 @@ class TreeWidget(Explorer):
             raise TreelabError(
                 f"algorithm must be a function such as tl.id3, not {quote(algorithm)}."
             )
-        regression = None if algorithm is None else algorithm is regression_tree
-        described = {name: options.get(name) for name in ("weights", "categorical")}
         if tree is None:
-            self.data = prepare(table, target, regression=regression, **described)
+            usual = self.default_algorithm
+            self.algorithm, self.data = prepare_for(algorithm, table, target, options, usual)
         else:
-            self.data = conform(table, tree.model.schema)
+            self.algorithm, self.data = lambda *_, **__: tree, conform(table, tree.model.schema)
         self.schema = self.data.schema
         self.table, self.options = table.copy(), options
         self.training = self.table
-        usual = self.default_algorithm if self.schema.classes else regression_tree
-        self.algorithm = (algorithm or usual) if tree is None else lambda *_, **__: tree
         self._grow, self._lay_out = lru_cache(8)(self.grow_afresh), lru_cache(16)(LiveTree)
         self._render = lru_cache(4)(layout.render)  # Different trees often fold to one picture.
         self.rows_at = lru_cache(1)(self._rows_at)
