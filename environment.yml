@@ -6,7 +6,6 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9
-  - charset-normalizer>=3.4
   - graphviz
   - ipython>=8.18
   - ipywidgets>=8.1

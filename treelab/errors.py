@@ -2,7 +2,7 @@
 
 import difflib
 import math
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from numbers import Real
 from typing import TypeVar
 
@@ -13,11 +13,30 @@ class TreelabError(ValueError):
     """A mistake in the data or the arguments. The message says what to do about it."""
 
 
+class BadCell(TreelabError):
+    """A cell that cannot be read. Whoever knows where it came from words the message."""
+
+    def __init__(self, cell: str, why: str, advice: str) -> None:
+        super().__init__(cell, why, advice)
+        self.cell, self.why, self.advice = cell, why, advice
+
+
 def quote(value: object) -> str:
     """A name or value as a message shows it: text in quotes, and never very long."""
     text = str(value)
     text = text if len(text) <= 60 else text[:59] + "…"
     return f'"{text}"' if isinstance(value, str) else text
+
+
+def listed(values: Iterable[object], most: int = 5, show: Callable[[object], str] = quote) -> str:
+    """The first few values, for a message.
+
+    >>> listed(range(2, 9))
+    '2, 3, 4, 5, 6 and 2 more'
+    """
+    values = list(values)
+    more = f" and {len(values) - most:,} more" if len(values) > most else ""
+    return ", ".join(map(show, values[:most])) + more
 
 
 def nearest(name: object, choices: Iterable[T]) -> T | None:

@@ -56,6 +56,11 @@ def step(report: Report, first: int, size: int = 1) -> Iterator[None]:
         yield
 
 
+def in_notebook() -> bool:
+    ipython = sys.modules.get("IPython")
+    return ipython is not None and hasattr(ipython.get_ipython(), "kernel")
+
+
 class Line:
     """One line of text in a notebook or a terminal, which goes when the work ends."""
 
@@ -74,10 +79,9 @@ class Line:
             self._write("")
 
     def _write(self, text: str) -> None:
-        ipython = sys.modules.get("IPython")
-        if ipython and hasattr(ipython.get_ipython(), "kernel"):
+        if in_notebook():
             if self.display is None:
-                self.display = ipython.display.DisplayHandle()
+                self.display = sys.modules["IPython"].display.DisplayHandle()
                 self.display.display({"text/plain": text}, raw=True)
             else:
                 self.display.update({"text/plain": text}, raw=True)

@@ -14,7 +14,14 @@ from treelab.engine import routing
 from treelab.engine.inspection import NodeRows
 from treelab.engine.model import Model
 from treelab.errors import TreelabError, one_of
-from treelab.tables.cases import Cases, Row, encode_cases, encode_labelled
+from treelab.tables.cases import (
+    Cases,
+    Labelled,
+    Row,
+    encode_cases,
+    encode_labelled,
+    refuse_strange_classes,
+)
 from treelab.tables.training import conform
 
 PICTURE_LEAVES = 256  # Graphviz takes about a second for this many
@@ -51,7 +58,7 @@ class Tree:
     def predict(self, rows: pd.DataFrame | Row) -> Any:
         """A Series of predictions for a DataFrame, or one value for a dict or Series.
 
-        A value that is absent or None is unknown, and a pair (low, high) is a range.
+        A value that is absent or None is unknown, and a tuple (low, high) is a range.
         """
         target = self.model.schema.target
         predicted = routing.predict(self.model, self._cases(rows))
@@ -74,12 +81,12 @@ class Tree:
         """The questions that one row is asked, and the weight sent down each branch."""
         if isinstance(row, pd.DataFrame) and len(row) != 1:
             raise TreelabError("explain takes one row, such as table.iloc[0] or a dict.")
-        return markup.Text(explanation.explain(self.model, self._cases(row)))
+        case = encode_cases(row, self.model.schema, self.model.asked)
+        return markup.Text(explanation.explain(self.model, case))
 
     def score(self, table: pd.DataFrame) -> float:
         """Accuracy, or R² for regression, on the rows that have a target."""
-        model = self.model
-        return routing.score(model, encode_labelled(table, model.schema, model.asked))
+        return routing.score(self.model, self._labelled(table))
 
     def confusion(self, table: pd.DataFrame) -> pd.DataFrame:
         """The confusion matrix: a row for each true class, and a column for each predicted one."""
@@ -90,7 +97,15 @@ class Tree:
         return frames.confusion(self.model, table)
 
     def _cases(self, rows: pd.DataFrame | Row) -> Cases:
-        return encode_cases(rows, self.model.schema, self.model.asked)
+        cases = encode_cases(rows, self.model.schema, self.model.asked)
+        cases.warn_of_unseen()
+        return cases
+
+    def _labelled(self, table: pd.DataFrame) -> Labelled:
+        rows = encode_labelled(table, self.model.schema, self.model.asked)
+        refuse_strange_classes(rows, table, self.model.schema.target)
+        rows.cases.warn_of_unseen()
+        return rows
 
     # Looking inside
 

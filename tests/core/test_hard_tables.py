@@ -76,7 +76,7 @@ def test_columns_are_matched_by_name():
     [
         ({"referer": "google"}, 'Did you mean "referrer"'),
         (SIGNUPS.rename(columns={"pages_viewed": "pages_seen"}), '"pages_viewed".*"pages_seen"'),
-        ({"pages_viewed": "21"}, '"pages_viewed".*"21"'),
+        ({"pages_viewed": "many"}, '"pages_viewed".*"many"'),
         ({"pages_viewed": (25, 20)}, '"pages_viewed".*low first'),
         (["google", "USA", "yes", 21], "dict"),
     ],

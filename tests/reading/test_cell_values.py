@@ -103,6 +103,9 @@ def test_dates(style):
     [
         ["None", "none of them", "null"],
         ["a", "A", "AA", "Aa", "aa"],
+        ["AaBb", "AABB", "aabb", "AAbb", "Aabb"],
+        ["MW", "mW", "5 MPa", "5 mPa"],
+        ["Na", "Cl", "Nan"],
         ["TRUE", "FALSE"],
         ["007", "7", "12"],
         [*map(str, range(500)), "007"],
@@ -114,11 +117,31 @@ def test_text_stays_as_typed(cells):
     assert read(cells).x.tolist() == cells
 
 
-def test_na_among_text_is_a_value_unless_told_otherwise():
-    table = read(["EU", "NA", "?"])
+@pytest.mark.parametrize("mark", ["NA", "N/A", "NaN", "#N/A"])
+@pytest.mark.parametrize("cells", [["male", "female"], ["M", "F"], ["YES", "NO"], ["TRUE"]])
+def test_na_among_text_is_missing(cells, mark):
+    assert read([*cells, mark]).x.isna().tolist() == [False] * len(cells) + [True]
+    assert read([*cells, mark], text=["x"]).x.tolist() == [*cells, mark]
+
+
+@pytest.mark.parametrize("code", ["EU", "APAC"])
+def test_na_among_codes_is_a_value_unless_told_otherwise(code):
+    table = read([code, "NA", "?"])
     assert table.x.isna().tolist() == [False, False, True]
     assert "missing=['NA']" in tl.summarise(table).notes["x"]
-    assert read(["EU", "NA"], missing=["NA"]).x.isna().tolist() == [False, True]
+    assert read([code, "NA"], missing=["NA"]).x.isna().tolist() == [False, True]
+
+
+def test_a_mark_for_missing_may_be_spelt_another_way():
+    assert read(["1.5", "-999.0", "-999"], missing=["-999"]).x.count() == 1
+    assert read(["1,5", "-999,0"], missing=["-999"]).x.count() == 1
+    assert read(["red", "Unknown"], missing=["unknown"]).x.count() == 1
+
+
+@pytest.mark.parametrize(("late", "value"), [("2.000", 2000), ("1.234", 1234), ("NA", np.nan)])
+def test_a_cell_far_down_is_read_as_one_near_the_top(late, value):
+    text = "x;y\n" + "7;0,5\n" * 500 + f"{late};0,5\n"
+    np.testing.assert_array_equal(tl.read_table(text.encode()).x, [7] * 500 + [value])
 
 
 @pytest.mark.parametrize("step", [1, -1])

@@ -42,6 +42,12 @@ import treelab as tl
         ("https://example.org/table.csv", "fetches nothing"),
         ("no such file.csv", "There is no file"),
         ("a,b\n1,2", "StringIO"),
+        ("C:\new\table.csv", "put an r before a Windows path"),
+        ("data\table.csv", "put an r before a Windows path"),
+        (b"city      people\nNew York  8\nRome      3\nSan Juan  1\n", "divided by spaces"),
+        (b'ticked,y\n"1,2",a\n"1,3",b\n2,a\n', r"Row 2 .* list of answers.*text=\['ticked'\]"),
+        (b'ticked,y\n"1,2",0.5\n"2,10",1.5\n', "list of answers"),
+        (b'n,y\n"45,000",a\n', "could be 45000 or 45"),
         (".", "cannot be opened"),
         ((), "0 files"),
         (3, "Expected a path"),
@@ -57,6 +63,9 @@ def test_the_ways_out():
     assert tl.read_table(b"5,a\n4,b\n", header=1)["5"].tolist() == [4]
     assert tl.read_table(b"x,y\nu,v\n4,b\n", header=2).u.tolist() == [4]
     assert tl.read_table(b"a,b;c\nx,y;z\n", separator=";").c.tolist() == ["z"]
+    ticked = b'x,y\n"1,2",a\n"1,3",b\n'
+    assert tl.read_table(ticked, text=["x"]).x.tolist() == ["1,2", "1,3"]
+    assert tl.read_table(ticked, decimal=",").x.tolist() == [1.2, 1.3]
     totals = b"k,n\na,1\nb,2\nTotal,3\n"
     assert tl.read_table(totals, skip_rows=[4]).n.tolist() == [1, 2]
     assert tl.read_table(totals, text=["k"]).n.tolist() == [1, 2, 3]
@@ -69,7 +78,7 @@ def test_the_ways_out():
     [
         *[{"encoding": "utf-99"}, {"encoding": "ascii"}, {"sheet": "One"}, {"separator": ";;"}],
         *[{"header": 0}, {"header": 9}, {"header": "a"}, {"skip_rows": ["a"]}, {"decimal": ";"}],
-        *[{"dayfirst": "yes"}, {"text": ["c"]}],
+        *[{"dayfirst": "yes"}, {"text": ["c"]}, {"like": "first.csv"}],
     ],
 )
 def test_wrong_options(options):

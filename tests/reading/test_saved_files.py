@@ -2,8 +2,11 @@
 
 import csv
 import io
+import re
+from itertools import cycle
 
 import ipywidgets
+import numpy as np
 import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
@@ -21,14 +24,24 @@ def saved(table, **style):
     return table.to_csv(index=False, **style)
 
 
-def workbook(table, **place):
+def workbook(table, index=False, **place):
     file = io.BytesIO()
-    table.to_excel(file, index=False, **place)
+    table.to_excel(file, index=index, **place)
     return file.getvalue()
 
 
 def each_line(text, change):
     return "".join(change(line) + "\n" for line in text.splitlines())
+
+
+def aligned(table):
+    gaps = cycle(["\t", "   ", " \t", "\t\t", " ", "  ", "\t "])
+    return re.sub(",", lambda _: next(gaps), saved(table, na_rep="?"))
+
+
+def markdown(table):
+    names, *rows = (f"| {line.replace(',', ' | ')} |\n" for line in saved(table).splitlines())
+    return "".join([names, "|:---" * table.shape[1] + "|\n", *rows])
 
 
 WAYS = {
@@ -42,9 +55,22 @@ WAYS = {
     "CR": lambda t: saved(t, lineterminator="\r"),
     "byte-order mark": lambda t: saved(t, quoting=csv.QUOTE_ALL).encode("utf-8-sig"),
     "UTF-16": lambda t: saved(t, sep="\t").encode("utf-16"),
-    "GBK with a title": lambda t: ("西瓜数据集\n" + saved(t)).encode("gbk"),
+    "UTF-16, high byte first": lambda t: ("\ufeff" + saved(t)).encode("utf-16-be"),
+    "UTF-32": lambda t: saved(t).encode("utf-32"),
+    "a Chinese title": lambda t: "西瓜数据集\n" + saved(t),
+    "pandas' index": lambda t: t.to_csv(),
+    "pandas' index, saved again": lambda t: t.to_csv(index_label="Unnamed: 0"),
+    "R's write.csv": lambda t: t.to_csv(na_rep="NA", quoting=csv.QUOTE_NONNUMERIC),
+    "R's write.table": lambda t: t.to_csv(sep=" ", index_label=False, quoting=csv.QUOTE_ALL),
+    "R's write.table with tabs": lambda t: t.to_csv(sep="\t", index_label=False),
+    "printed by pandas": lambda t: t.to_string(),
+    "aligned with spaces and tabs": aligned,
+    "Markdown": markdown,
+    "Markdown in a fence": lambda t: f"```text\n{markdown(t)}```\n",
+    "workbook with an index": lambda t: workbook(t, index=True),
     "hint for Excel": lambda t: "sep=;\r\n" + saved(t, sep=";"),
     "title with a comma": lambda t: "Survey, 2024\n" + saved(t, sep=";", decimal=","),
+    "tabs with a title": lambda t: "Our class survey of 2024\n" + saved(t, sep="\t"),
     "padded title": lambda t: "Survey" + "," * (t.shape[1] - 1) + "\n,,\n" + saved(t),
     "title of two lines": lambda t: '"Survey\nof 2024"\nMade by:,Ann\n\n' + saved(t),
     "remarks": lambda t: saved(t) + "\nCollected in May\nSource: our class\n",
@@ -62,7 +88,10 @@ WAYS = {
 @pytest.mark.parametrize("way", WAYS)
 @pytest.mark.parametrize("name", ["penguins", "watermelon3", "signups", "weather"])
 def test_the_same_table_however_it_was_saved(name, way):
-    data = WAYS[way](table := clean(name))
+    table = clean(name)
+    if way in ("printed by pandas", "aligned with spaces and tabs"):
+        table = table.replace("New Zealand", "Aotearoa")  # A space in a cell is refused there.
+    data = WAYS[way](table)
     assert_frame_equal(tl.read_table(data.encode() if isinstance(data, str) else data), table)
 
 
@@ -76,24 +105,29 @@ def test_a_clean_file_needs_no_changes_and_row_order_leaves_the_tree_alone(name)
     assert grow(shuffled, max_depth=3).to_text() == grow(table, max_depth=3).to_text()
 
 
-@pytest.mark.parametrize(
-    ("text", "encoding"),
-    [
-        ("纹理,好瓜\n清晰,是\n", "gbk"),
-        ("纹理,好瓜\n清晰,是\n", "utf-16"),
-        ("纹理,好瓜\n清晰,是\n", "utf-8"),
-        ("city,kind\nZürich,café\nSão Paulo,thé\n", "cp1252"),
-        ("Größe,Art\ngroß,Bär\n", "cp1252"),
-    ],
-)
-def test_short_files_in_the_encodings_of_excel(text, encoding):
-    assert saved(tl.read_table(text.encode(encoding)), lineterminator="\n") == text
+@pytest.mark.parametrize("delimiter", [" ", ",", "\t"])
+def test_numpys_header(delimiter):
+    values, file = np.array([[1.5, -2], [3e-7, 4]]), io.BytesIO()
+    np.savetxt(file, values, delimiter=delimiter, header=f"made today\nx{delimiter}y")
+    assert tl.read_table(file).to_dict("list") == {"x": [1.5, 3e-7], "y": [-2, 4]}
+    np.savetxt(file := io.BytesIO(), values, delimiter=delimiter)
+    with pytest.raises(tl.TreelabError, match="header=False"):
+        tl.read_table(file)
 
 
-def test_an_encoding_is_reported_and_can_be_named():
-    _, notes = read_with_notes("纹理,好瓜\n清晰,是\n".encode("gbk"))
-    assert "GBK" in notes[0].text
-    assert tl.read_table("город\nОмск\n".encode("cp1251"), encoding="cp1251").город[0] == "Омск"
+@pytest.mark.parametrize("way", ["printed by pandas", "aligned with spaces and tabs"])
+def test_a_space_within_aligned_cells_is_an_error(way):
+    with pytest.raises(tl.TreelabError, match="divided by spaces"):
+        tl.read_table(WAYS[way](clean("signups")).encode())
+
+
+def test_row_labels_become_the_index_and_are_never_asked_about():
+    iris = clean("iris")
+    assert tl.cart(tl.read_table(iris.to_csv().encode())).to_text() == tl.cart(iris).to_text()
+    shuffled = iris.sample(frac=0.5, random_state=0)
+    named = iris.set_axis([f"plant {i}" for i in iris.index])
+    for table in shuffled, named, pd.concat([iris, iris]):
+        assert_frame_equal(tl.read_table(table.to_csv().encode()), table)
 
 
 def test_every_kind_of_source(tmp_path):
@@ -135,7 +169,11 @@ def test_every_kind_of_source(tmp_path):
         ("x;who\n1;Lee, A\n2;Wu, B\n", {"x": [1, 2], "who": ["Lee, A", "Wu, B"]}),
         ('x, y\n1, "a, b"\n', {"x": [1], "y": ["a, b"]}),
         ('x,"y\nz"\n1,"a\nb"\n2,5" nail\n', {"x": [1, 2], "y\nz": ["a\nb", '5" nail']}),
-        (",y\n0,a\n1,b\n", {"column 1": [0, 1], "y": ["a", "b"]}),
+        (",y\nu,a\nu,b\n", {"column 1": ["u", "u"], "y": ["a", "b"]}),
+        (",y\n0.5,a\n1.5,b\n", {"column 1": [0.5, 1.5], "y": ["a", "b"]}),
+        ("# of pets,age\n1,30\n", {"# of pets": [1], "age": [30]}),
+        ("full name\tage\nAnn Lee\t30\n", {"full name": ["Ann Lee"], "age": [30]}),
+        ('pay,y\n"$45,000",a\n$900,b\n', {"pay": [45000, 900], "y": ["a", "b"]}),
         ("land,2019,2020\nUK,5,6\n", {"land": ["UK"], "2019": [5], "2020": [6]}),
         ("0,1\n5,6\n", {"0": [5], "1": [6]}),
         ("x,y\n1,low\n2,high\n9,average\n", {"x": [1, 2, 9], "y": ["low", "high", "average"]}),
@@ -158,3 +196,18 @@ def test_each_change_has_a_note():
         ("z", "The unit $ was dropped."),
     }
     assert tl.summarise(pd.concat([table[:1], table[2:]])).notes["z"] == "The unit $ was dropped."
+
+
+def test_the_notes_are_shown_briefly(capsys):
+    tl.read_table(b"x,y\n1,a\n")
+    assert capsys.readouterr() == ("", "")
+    tl.read_table(b"Title\nx;y\n1,5;2,5\n")
+    assert capsys.readouterr() == (
+        "",
+        'Skipped above the names in row 2: "Title".\n'
+        'In "x", "y": Commas were read as decimal marks.\n',
+    )
+    columns = {f"c{i}": [f"Word{i}", f"word{i}"] for i in range(50)}
+    tl.read_table(saved(pd.DataFrame(columns)).encode())
+    lines = capsys.readouterr().err.splitlines()
+    assert len(lines) == 8 and "tl.summarise" in lines[-1]

@@ -83,3 +83,41 @@ def test_a_sheet_that_is_nearly_all_empty_cells():
     book["s"].cell(1, 4000, "far")
     with pytest.raises(tl.TreelabError, match="counting the empty ones"):
         tl.read_table(saved(book))
+
+
+@pytest.mark.parametrize("style", ["0.0_%", "0.0*%", '0.0"%"', "0.0\\%"])
+def test_a_percent_sign_that_is_only_padding_or_text_scales_nothing(style):
+    book = book_of(s=[["x"], [1.5]])
+    book["s"]["A2"].number_format = style
+    assert tl.read_table(saved(book)).x.tolist() == [1.5]
+
+
+def test_a_share_beside_percentages_is_an_error():
+    book = book_of(s=[["x"], [0.12], [0.3]])
+    book["s"]["A2"].number_format = "0%"
+    with pytest.raises(tl.TreelabError, match=r"Row 3 .* one unit"):
+        tl.read_table(saved(book))
+
+
+def test_a_very_hidden_sheet_is_passed_over():
+    book = book_of(mine=[["x"], [1]], addin=[["settings"], [2]])
+    book["addin"].sheet_state = "veryHidden"
+    assert tl.read_table(saved(book)).x.tolist() == [1]
+
+
+def test_excels_escapes_leave_no_debris():
+    book = book_of(s=[["x_x000D_"], ["one_x000D_\ntwo"], ["three_x000D_"]])
+    assert tl.read_table(saved(book)).x.tolist() == ["one\ntwo", "three"]
+
+
+def test_a_strict_workbook_is_named_as_such():
+    plain, strict = (
+        b"schemas.openxmlformats.org/officeDocument/2006",
+        b"purl.oclc.org/ooxml/officeDocument",
+    )
+    file = saved(book_of(s=[["x"], [1]]))
+    with zipfile.ZipFile(file) as old, zipfile.ZipFile(changed := io.BytesIO(), "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(plain, strict))
+    with pytest.raises(tl.TreelabError, match="Strict Open XML"):
+        tl.read_table(changed)

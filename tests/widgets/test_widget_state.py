@@ -201,7 +201,7 @@ def test_typed_values(typed, meant):
     assert widget.case["pages_viewed"] == meant and widget.problem == ""
 
 
-@pytest.mark.parametrize("typed", ["many", "25 to 20", "1 to 2 to 3", "inf", "1,5"])
+@pytest.mark.parametrize("typed", ["many", "25 to 20", "1 to 2 to 3", "inf", "1,500"])
 def test_unreadable_values_are_messages(typed):
     widget = W.CaseExplorer(load("signups"))
     widget.inputs["pages_viewed"].value = typed

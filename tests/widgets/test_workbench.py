@@ -124,7 +124,11 @@ def test_an_upload_never_replaces_a_file():
     ("content", "said", "way_out"),
     [
         (SURVEY.read_bytes(), "five", "missing=['five']"),
-        (b"day,y\n01/02/2024,a\n03/04/2024,b\n", "dayfirst", "dayfirst=True"),
+        (
+            b"day,y\n01/02/2024,a\n03/04/2024,b\n05/06/2024,a\n" + b"07/08/2024,b\n" * 4,
+            "dayfirst",
+            "dayfirst=True",
+        ),
     ],
     ids=["stray word", "dates"],
 )

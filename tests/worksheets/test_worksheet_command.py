@@ -1,3 +1,4 @@
+import shlex
 import subprocess
 import sys
 
@@ -40,8 +41,26 @@ def test_a_different_file_is_replaced_only_by_force(folder):
 def test_a_teachers_file(folder):
     (folder.parent / "shop.csv").write_bytes("âge;oui;non\njeune;3;1\nâgé;0;4\n".encode("cp1252"))
     command = [sys.executable, "-m", "treelab.worksheets.command", "--table", "shop.csv"]
-    subprocess.run([*command, "--class-counts", "oui", "non"], check=True)
+    subprocess.run([*command, "--class-counts", "oui", "non", "--encoding", "cp1252"], check=True)
     assert page.answers((folder / "keys/shop-key.html").read_text("utf-8"))[0] == ["0.954"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "advice"),
+    [
+        (["0", "1", "2", "3+"], "--text 'my x'"),
+        (["0", "1", "2", "-"], "--missing '-'"),
+        (["cm", "1", "2", "3"], "--skip-rows 2"),
+        (["01/02/2024", "03/04/2024"] * 2, "--no-dayfirst"),
+    ],
+)
+def test_the_readers_advice_can_be_taken(folder, cells, advice):
+    rows = (f"{cell},{'uv'[i % 2]},{'ab'[i // 2]}\n" for i, cell in enumerate(cells))
+    (folder.parent / "t.csv").write_text("my x,z,y\n" + "".join(rows))
+    with pytest.raises(SystemExit, match=advice):
+        main(["--table", "t.csv"])
+    main(["--table", "t.csv", *shlex.split(advice)])
+    assert "my x" in (folder / "t.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize(

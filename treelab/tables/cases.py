@@ -1,16 +1,18 @@
 """Rows to predict, which may have unknown values and ranges."""
 
+import warnings
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_list_like
 
 from treelab.arrays import Array, Floats
-from treelab.errors import TreelabError, nearest, no_such, quote
-from treelab.tables.columns import Column, Label, is_modest, is_small_and_complete, plain
-from treelab.tables.training import Schema, encode_target, named_columns, usable_rows
+from treelab.errors import TreelabError, listed, nearest, no_such, quote
+from treelab.tables.columns import UNSEEN, Column, Label, is_modest, is_small_and_complete, plain
+from treelab.tables.training import Schema, encode_target, named_columns, pick, usable_rows
 
 Row = Mapping[Any, Any] | pd.Series
 
@@ -22,6 +24,20 @@ class Cases:
     x: Floats
     high: Floats | None = None
     complete: bool = False  # True promises that no cell is unknown or a range
+    unseen: Mapping[Label, list[Any]] = field(default_factory=dict)  # new categories, by column
+
+    @property
+    def surprise(self) -> str:
+        """What to tell someone whose rows hold categories that training never met."""
+        found = [f"{listed(values, 3)} in {quote(name)}" for name, values in self.unseen.items()]
+        return (
+            f"The tree never saw {listed(found, 3, str)}. If that is no slip of spelling, it "
+            'answers no to "is it this value?", and counts as unknown in any other question.'
+        )
+
+    def warn_of_unseen(self) -> None:
+        if self.unseen:  # The warning points past a method and its helper, at their caller.
+            warnings.warn(self.surprise, stacklevel=4)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,9 +53,21 @@ def encode_labelled(table: pd.DataFrame, schema: Schema, asked: Iterable[int]) -
     """The rows that have a target. They are weighted if the table has the column of weights."""
     columns = named_columns(table)
     weights = schema.weights if schema.weights in columns else None
+    target = pick(columns, schema.target.name)  # "?" is no target, unless it is a class.
+    columns[schema.target.name] = target.mask(np.isnan(schema.target.encode(target)))
     source, weight, _ = usable_rows(columns, schema.target.name, weights)
     y = encode_target(schema.target, columns[schema.target.name].iloc[source])
     return Labelled(encode_cases(table.iloc[source].copy(), schema, asked), y, weight)
+
+
+def refuse_strange_classes(rows: Labelled, table: pd.DataFrame, target: Column) -> None:
+    """If no row has a class that the tree knows, a score of 0 would hide the true fault."""
+    if target.categories and (rows.y == UNSEEN).all():
+        found = named_columns(table)[target.name].dropna().unique()
+        raise TreelabError(
+            f"The tree's classes are {listed(target.categories)}, but in these rows "
+            f"{quote(target.name)} holds {listed(found)}. Use rows with the same classes."
+        )
 
 
 def encode_cases(rows: pd.DataFrame | Row, schema: Schema, asked: Iterable[int]) -> Cases:
@@ -67,8 +95,8 @@ def encode_cases(rows: pd.DataFrame | Row, schema: Schema, asked: Iterable[int])
     # A cell left out of one row is unknown. A DataFrame's other columns are never read.
     unread = 0 if isinstance(rows, pd.DataFrame) else np.nan
     x[[position for position in range(len(x)) if position not in wanted]] = unread
-    highs = {}
-    for position in wanted:
+    highs, unseen = {}, {}
+    for position in sorted(wanted):
         column = schema.columns[position]
         cells = columns[column.name]
         if not isinstance(rows, pd.DataFrame):
@@ -76,13 +104,14 @@ def encode_cases(rows: pd.DataFrame | Row, schema: Schema, asked: Iterable[int])
                 x[position] = code
                 continue
             cells = pd.Series([cells], name=column.name, dtype=object)
-        if cells.dtype == object and any(isinstance(cell, tuple | list) for cell in cells):
+        if cells.dtype == object and any(map(is_list_like, cells)):
             x[position], highs[position] = encode_ranges(column, cells)
         else:
             x[position] = column.encode(cells)
-    if not highs:
-        return Cases(x)
-    return Cases(x, np.array([highs.get(position, low) for position, low in enumerate(x)]))
+        if column.categories and (new := x[position] == UNSEEN).any():
+            unseen[column.name] = list(cells[new].unique())
+    high = np.array([highs.get(position, low) for position, low in enumerate(x)]) if highs else None
+    return Cases(x, high, unseen=unseen)
 
 
 def plain_numbers(table: pd.DataFrame, schema: Schema) -> Cases | None:
@@ -130,7 +159,12 @@ def encode_ends(column: Column, ends: tuple[Any, ...]) -> Floats:
 
 
 def encode_ranges(column: Column, cells: pd.Series) -> tuple[Floats, Floats]:
-    pairs = [cell if isinstance(cell, tuple | list) else (cell, cell) for cell in cells]
+    pairs = [cell if is_list_like(cell) else (cell, cell) for cell in cells]
+    if not all(isinstance(pair, tuple) for pair in pairs):
+        raise TreelabError(
+            f"One row has several values for {quote(column.name)}. For several rows, pass a "
+            "DataFrame, as in pd.DataFrame({...}). A range is a tuple, as in (20, 25)."
+        )
     if column.kind == "category":
         raise TreelabError(
             f"Column {quote(column.name)} holds categories, so it takes no range. "

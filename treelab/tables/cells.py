@@ -1,178 +1,187 @@
-"""From a column's cells to numbers, dates or text. Each distinct spelling is looked at once."""
+"""The one way from text to values: for a file, a row to predict, and a widget's text box."""
 
 import re
-import unicodedata
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Collection
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from treelab.errors import TreelabError, quote
+from treelab.errors import BadCell, listed, quote
 from treelab.tables import dates, numbers
-from treelab.tables.columns import is_modest
-from treelab.tables.options import Options, listed
-from treelab.tables.workbook import Percent
+from treelab.tables.numbers import Written
+from treelab.tables.spellings import grouped, standard
 
-# Missing among numbers and dates. Among text they may mean something: NA is also North America.
-# The look at the first letter only saves time.
-NOT_AVAILABLE = re.compile(
-    r"\0(?=[nN<#])((?i:na|n/a|n\.a\.|nan|<na>|null)|NaT|#N/A|#[A-Z/0]+[!?])(?=\0)"
-)
+UNKNOWN = {"", "?"}
+NOT_AVAILABLE = {"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL"}
+# These too are missing among numbers and dates. Among text, Na may be sodium.
+NOT_A_VALUE = re.compile(r"(?i:na|n/a|n\.a\.|nan|<na>|null)|NaT|#N/A|#[A-Z/0]+[!?]")
+# Beside one of these, NA is North America or Namibia.
+REGION = re.compile(r"(?!NA|NO|OK)[A-Z]{2}|EMEA|APAC|LATAM")
+CODE = re.compile(r"0\d+|\d{19,}")
+SAMPLE = 1000  # If none of this many spellings is a number or a date, the column is text.
 
 
-def whole_if_possible(values: pd.Series) -> pd.Series:
-    """Whole numbers become integers, whether they were saved as 3 or as 3.0."""
-    x = values.to_numpy()
-    if x.dtype.kind != "f" or numbers.has_fractions(x) or values.hasnans or not is_modest(x):
-        return values
-    return values.astype("int64")
+class Percent(float):
+    """A number that a workbook shows with a % sign."""
+
+
+@dataclass(frozen=True)
+class Format:
+    """How a column is written. What is None is left for its cells to show."""
+
+    kind: str | None = None  # a kind of Column, or "text" to keep the cells as typed
+    decimal: str | None = None
+    dayfirst: bool | None = None
+    unit: str | None = None
+    missing: Collection[str] = ()
+    categories: Collection[object] = ()
+
+    @property
+    def missing_numbers(self) -> list[float]:
+        """If "-999" means unknown, so does -999.0."""
+        return [float(mark) for mark in self.missing if re.fullmatch(r"-?\d+(\.\d+)?", mark)]
 
 
 class Cells:
-    """A column that is more than plain numbers. `changes` says what was done to it."""
+    """A column's cells. Reading them completes `format`, and lists in `changes` what was done.
 
-    def __init__(self, cells: pd.Series, options: Options) -> None:
-        self.name, self.rows, self.options = cells.name, cells.index, options
-        self.changes: list[str] = []
-        self.cells = cells.to_numpy(copy=True)
-        self.codes, distinct = pd.factorize(self.cells)
-        found: list[Any] = distinct.tolist()
+    Each distinct spelling is looked at once.
+    """
+
+    def __init__(self, cells: pd.Series, format: Format) -> None:
+        self.cells, self.format, self.changes = cells, format, list[str]()
+        self.codes, distinct = pd.factorize(np.asarray(cells, object))
+        found = distinct.tolist()
         self.spellings = self.known = [str(cell).strip() for cell in found]
-        self.stored: dict[str, float] = {}  # a workbook's numbers, which need no interpreting
-        self.as_typed = self.spellings == found
-        if not self.as_typed:
+        self.stored: dict[str, float] = {}  # cells that are numbers already, as in a workbook
+        if self.spellings != found:
             self.known = list(dict.fromkeys(self.spellings))
-            self.stored = {str(cell): cell for cell in found if not isinstance(cell, str)}
+            self.stored = {str(n): n for n in found if type(n) in (int, float, Percent)}
             if any(isinstance(cell, str) and cell != cell.strip() for cell in found):
                 self.changes.append("Spaces around cells were dropped.")
-            if any(isinstance(cell, Percent) for cell in found):
-                self.changes.append("The unit % was dropped.")
         self.missing: set[str] = set()
-        self.drop(["", "?", *options.missing])
-        self.joined = "\0".join(["", *self.known, ""])  # One search of this covers every spelling.
+        marks = set(map(standard, format.missing))
+        told = [text for text in self.known if standard(text) in marks] if marks else []
+        self.drop(UNKNOWN.union(told))
 
-    def drop(self, marks: Collection[str]) -> None:
-        if found := set(marks).intersection(self.known):
+    def drop(self, marks: set[str]) -> None:
+        if found := marks.intersection(self.known):
             self.missing |= found
             self.known = [text for text in self.known if text not in found]
-        if named := sorted(found - {""}):
-            self.changes.append(f"Read as missing: {listed(named)}.")
 
     @cached_property
-    def counts(self) -> dict[str, int]:
+    def counts(self) -> Counter[str]:
         """How many rows have each spelling."""
-        counts: dict[str, int] = defaultdict(int)
-        for text, n in zip(self.spellings, np.bincount(self.codes + 1)[1:].tolist(), strict=True):
-            counts[text] += n
-        return counts
+        return Counter(np.take(self.spellings, self.codes[self.codes >= 0]).tolist())
 
     @cached_property
-    def with_digits(self) -> list[str]:
-        """The spellings that might be numbers or dates, if a quick look at them all finds any."""
-        start = rf"\0(?:[-+−–(.,\d]|{numbers.UNIT}|[A-Za-z]{{3,9}}\.? \d\d?\w*,? \d)"
-        wanted = self.name not in self.options.text
-        return list(self.known) if wanted and re.search(start, self.joined) else []
+    def numbers(self) -> Written:
+        """The spellings that are numbers."""
+        typed = [t for t in self.known if t not in self.stored] if self.stored else self.known
+        likely = self.format.kind is None and numbers.written_numbers(typed[:SAMPLE])
+        return numbers.written_numbers(typed) if likely or self.format.kind == "number" else {}
 
     @cached_property
-    def numbers(self) -> numbers.Written:
-        return numbers.written_numbers([t for t in self.with_digits if t not in self.stored])
+    def dates(self) -> Written:
+        likely = self.format.kind is None and dates.written_dates(self.known[:SAMPLE])
+        return dates.written_dates(self.known) if likely or self.format.kind == "date" else {}
 
-    def row_of(self, text: str) -> int:
-        return int(self.rows[(self.codes == self.spellings.index(text)).argmax()])
-
-    def where(self, text: str) -> str:
-        return f"Row {self.row_of(text)} of column {quote(self.name)} has {quote(text)}"
+    def row_of(self, text: str) -> object:
+        return self.cells.index[(self.codes == self.spellings.index(text)).argmax()]
 
     def read(self, usual_mark: str | None) -> pd.Series:
-        """The column's values. `usual_mark` is the decimal mark of the rest of the file."""
-        if self.name in self.options.text:
-            return self.as_text({})
-        absent = NOT_AVAILABLE.findall(self.joined)
-        try:
-            values = self.as_numbers(absent, usual_mark)
-            values = self.as_dates(absent) if values is None else values
-        except TreelabError as error:
-            raise TreelabError(f"{error} To keep it as text, pass text=[{self.name!r}].") from None
-        if values is not None:
-            self.drop(absent)
-            return whole_if_possible(self.spread(values.reindex(self.spellings).array))
-        if absent:
-            self.changes.append(
-                f"Kept as text: {listed(sorted(absent))}. "
-                f"If that means missing, pass missing={sorted(absent)!r}."
-            )
-        return self.as_text(self.commonest_spellings())
+        """The column's values. `usual_mark` is the decimal mark where the cells show none."""
+        if self.are_all("number", {*self.numbers, *self.stored}) and not self.are_codes():
+            values = self.as_numbers(usual_mark).reindex(self.spellings).array
+        elif self.are_all("date", self.dates):
+            values = self.as_dates().reindex(self.spellings).array
+        elif self.format.kind in ("duration", "time"):
+            self.drop(NOT_AVAILABLE)
+            times = {text: dates.read_time(text, self.format.kind) for text in self.known}
+            values = pd.Series(times, dtype=object).reindex(self.spellings).array
+        else:
+            values = self.as_text()
+        if marks := sorted(self.missing - {""}):
+            self.changes.insert(0, f"Read as missing: {listed(marks)}.")
+        column = values.take(self.codes, allow_fill=True)
+        return pd.Series(column, self.cells.index, name=self.cells.name, copy=False)
 
-    def spread(self, values: Any) -> pd.Series:
-        """From a value for each spelling to one for each row."""
-        return pd.Series(values.take(self.codes, allow_fill=True), self.rows, copy=False)
+    def are_all(self, kind: str, fitting: Collection[str]) -> bool:
+        """Whether the column is of this kind. If it must be, or nearly is, a stray is an error."""
+        possible = fitting or all(map(NOT_A_VALUE.fullmatch, self.known))
+        if not (self.format.kind == kind or (self.format.kind is None and possible)):
+            return False
+        others = [text for text in self.known if text not in fitting]
+        strays = [text for text in others if not NOT_A_VALUE.fullmatch(text)]
+        if not strays:
+            self.drop(set(others))
+            return True
+        n_fitting, n_strays = (sum(self.counts[t] for t in some) for some in (fitting, strays))
+        few = n_fitting <= n_strays and len(fitting) <= max(10, 3 * len(strays))
+        if few and self.format.kind is None:
+            return False
+        advice = (
+            f"Correct it, or pass missing=[{strays[0][:60]!r}] if it means unknown, "
+            f"or skip_rows=[{self.row_of(strays[0])}] for a row of units or totals."
+        )
+        raise BadCell(strays[0], f" among {kind}s", advice)
 
-    def as_numbers(self, absent: list[str], usual_mark: str | None) -> pd.Series | None:
-        if len(absent) == len(self.known):
-            return pd.Series(dtype=float)
-        if not self.are_mostly({*self.numbers, *self.stored}, absent, "numbers"):
-            return None
-        if code := next(filter(re.compile(r"0\d+|\d{19,}").fullmatch, self.numbers), None):
+    def are_codes(self) -> bool:
+        code = self.format.kind is None and next(filter(CODE.fullmatch, self.numbers), None)
+        if code:
             self.changes.append(f"Kept as text, since {quote(code)} looks like a code.")
-            return None
-        mark = numbers.decimal_mark(self.numbers, self.options.decimal, usual_mark, self.where)
-        values, changes = numbers.read_numbers(self.numbers, mark, self.where)
-        self.changes += changes
-        stored = pd.Series({text: n for text, n in self.stored.items() if text not in self.missing})
-        return pd.concat([part for part in (values, stored) if len(part)])
+        return bool(code)
 
-    def as_dates(self, absent: list[str]) -> pd.Series | None:
-        written = dates.written_dates(self.with_digits)
-        if not self.are_mostly(written.keys(), absent, "dates"):
-            return None
-        values, changes = dates.read_dates(written, self.options.dayfirst, self.where)
+    def as_numbers(self, usual_mark: str | None) -> pd.Series:
+        mark = numbers.decimal_mark(self.numbers, usual_mark)
+        units = numbers.units_shown(self.numbers)
+        units |= {"%" * isinstance(n, Percent): text for text, n in self.stored.items() if n}
+        unit = numbers.one_unit(units, self.format.unit)
+        values, changes = numbers.read_numbers(self.numbers, mark or ".")
+        if self.stored:
+            stored = pd.Series(self.stored)
+            values = pd.concat([values, stored]) if len(values) else stored
+        self.drop(set(values.index[values.isin(self.format.missing_numbers)]))
+        values = values.drop(list(self.missing), errors="ignore")
+        if unit == "%" and unit not in units:
+            numbers.refuse_shares(values)
+        self.changes += [f"The unit {unit} was dropped."] * (unit != "" and unit in units) + changes
+        self.format = replace(self.format, decimal=mark, unit=unit)
+        return values
+
+    def as_dates(self) -> pd.Series:
+        if self.format.dayfirst is None:
+            self.format = replace(self.format, dayfirst=dates.day_comes_first(self.dates))
+        values, changes = dates.read_dates(self.dates, self.format.dayfirst)
         self.changes += changes
         return values
 
-    def are_mostly(self, fitting: Collection[str], absent: list[str], kind: str) -> bool:
-        """Whether the column is of this kind. If it nearly is, the first stray cell is an error."""
-        if not fitting:
-            return False
-        strays = [text for text in self.known if text not in fitting and text not in absent]
-        if not strays:
-            return True
-        n_fitting, n_strays = (sum(self.counts[t] for t in some) for some in (fitting, strays))
-        if n_fitting <= n_strays and len(fitting) <= max(10, 3 * len(strays)):
-            return False
-        stray = min(strays[:100], key=self.row_of)
-        raise TreelabError(
-            f"{self.where(stray)} among {kind}. Correct it, or pass missing=[{stray[:60]!r}] if it "
-            f"means unknown, or skip_rows=[{self.row_of(stray)}] for a row of units or totals."
-        )
-
-    def commonest_spellings(self) -> dict[str, str]:
-        """For spellings that differ only in capitals or spacing, the one that stands for them."""
-        typed = self.joined[1:-1]
-        text = " ".join(unicodedata.normalize("NFKC", typed).casefold().split())
-        if typed in (text, text.upper()):  # They were all typed alike, as identifiers are.
-            return {}
-        keys = text.split("\0")
-        if len(set(keys)) >= len(self.known):
-            return {}
-        alike = defaultdict(list)
-        for key, spelling in zip(keys, self.known, strict=True):
-            if len(set(key)) > 1:  # Grades a and A differ, and so do genotypes Aa and AA.
-                alike[key].append(spelling)
+    def as_text(self) -> pd.api.extensions.ExtensionArray:
         merged: dict[str, str] = {}
-        for group in sorted(sorted(group) for group in alike.values() if len(group) > 1):
-            best = max(group, key=self.counts.__getitem__)
-            merged |= {spelling: best for spelling in group if spelling != best}
+        if self.format.kind != "text":
+            before = list(map(str, self.format.categories))
+            marks = NOT_AVAILABLE.intersection(self.known).difference(before)
+            if "NA" in marks and any(map(REGION.fullmatch, [*before, *self.known])):
+                marks.remove("NA")
+                self.changes.append("\"NA\" was kept as a code. For unknown, pass missing=['NA'].")
+            self.drop(marks)
+            merged = self.merged_spellings(before)
         if merged:
-            pairs = [f"{quote(text)} as {quote(best)}" for text, best in list(merged.items())[:5]]
-            more = f" and {len(merged) - 5:,} more" if len(merged) > 5 else ""
-            self.changes.append(f"Spellings were merged: {', '.join(pairs)}{more}.")
-        return merged
+            pairs = [f"{quote(text)} as {quote(best)}" for text, best in sorted(merged.items())]
+            self.changes.append(f"Spellings were merged: {listed(pairs, show=str)}.")
+        meant = merged | dict.fromkeys(self.missing)
+        return pd.array([meant.get(text, text) for text in self.spellings], dtype="str")
 
-    def as_text(self, merged: dict[str, str]) -> pd.Series:
-        if self.as_typed and not merged and not self.missing:
-            return pd.Series(pd.array(self.cells, dtype="str", copy=False), self.rows, copy=False)
-        values = [None if t in self.missing else merged.get(t, t) for t in self.spellings]
-        return self.spread(pd.array(values, dtype="str"))
+    def merged_spellings(self, before: list[str]) -> dict[str, str]:
+        """For spellings that mean the same: the category known before, or else the commonest."""
+        merged, earlier = dict[str, str](), grouped(before)
+        for key, positions in grouped(self.known).items():
+            group = [self.known[i] for i in positions]
+            if len(known := earlier.get(key, [])) == 1:
+                merged |= dict.fromkeys(group, before[known[0]])
+            elif len(group) > 1 and not known:
+                merged |= dict.fromkeys(group, max(sorted(group), key=self.counts.__getitem__))
+        return {text: best for text, best in merged.items() if text != best}

@@ -1,7 +1,8 @@
 """What kind of thing a column holds, and how its cells become numbers."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, time, timedelta
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -9,7 +10,10 @@ import pandas as pd
 from pandas.api.types import infer_dtype
 
 from treelab.arrays import Floats, Ints
-from treelab.errors import TreelabError, quote
+from treelab.errors import BadCell, TreelabError, quote
+from treelab.tables.cells import NOT_AVAILABLE, UNKNOWN, Cells, Format
+from treelab.tables.numbers import point_unless_commas
+from treelab.tables.spellings import grouped, standard
 
 Label = str | int | float | bool
 Kind = Literal["category", "number", "date", "utc", "duration", "time"]
@@ -32,6 +36,7 @@ HOLDS: dict[Kind, str] = {
     "duration": "durations",
     "time": "times of day",
 }
+EXAMPLES = {"date": "2024-03-31", "utc": "2024-03-31 09:30Z", "duration": "90 min", "time": "09:30"}
 
 
 def plain(value: Any) -> Label:
@@ -143,11 +148,10 @@ class Column:
             return np.full(len(cells), np.nan)
         if isinstance(cells.dtype, pd.CategoricalDtype):
             cells = cells.astype(object)
+        if cells.dtype.kind == "O" and any(isinstance(cell, str) for cell in cells):
+            return self.encode(self.read(cells, Format()))
         if kind_of(cells) != self.kind:
-            raise TreelabError(
-                f"Column {quote(self.name)} takes {HOLDS[self.kind]}, "
-                f"not {quote(cells.dropna().iloc[0])}. Use None for an unknown value."
-            )
+            raise self._refusal(cells.dropna().iloc[0])
         if self.kind == "number":
             return self._numbers(cells)
         if self.kind == "duration":
@@ -165,6 +169,21 @@ class Column:
                 'Subtract the earliest from them all, or round them with .dt.round("ms").'
             )
         return seconds
+
+    def read(self, cells: pd.Series, format: Format) -> pd.Series:
+        """Text as values of this column's kind, read as a file in this format would be."""
+        kind = "date" if self.kind == "utc" else self.kind
+        written = Cells(cells, replace(format, kind=kind, unit=format.unit or ""))
+        try:
+            return written.read(format.decimal or point_unless_commas(written.numbers))
+        except BadCell as bad:
+            raise self._refusal(bad.cell, bad.why if bad.why.startswith(",") else "") from None
+
+    def _refusal(self, cell: object, why: str = "") -> TreelabError:
+        return TreelabError(
+            f"Column {quote(self.name)} takes {HOLDS[self.kind]}, not {quote(cell)}{why}. "
+            f"Give a value such as {EXAMPLES.get(self.kind, 21)}, or none if it is unknown."
+        )
 
     def plain_code(self, cell: object) -> float | None:
         """What `encode` gives for a lone cell that needs no checking, without pandas' overhead."""
@@ -195,10 +214,19 @@ class Column:
             used = np.arange(len(distinct))
         labels = list(map(plain, distinct.take(used).tolist()))
         position = {label: code for code, label in enumerate(self.categories)}
-        self._check_spelling([label for label in labels if label not in position])
         lookup = np.full(len(distinct) + 1, np.nan)  # An unknown cell's code is -1: the last.
-        lookup[used] = [position.get(label, UNSEEN) for label in labels]
+        lookup[used] = [position[it] if it in position else self._respelt(it) for it in labels]
         return lookup.take(codes)
+
+    def _respelt(self, label: Label) -> float:
+        """The position of the one category that the reader would have merged this with."""
+        if len(alike := self._spellings.get(standard(label), [])) == 1:
+            return alike[0]
+        return np.nan if str(label).strip() in UNKNOWN | NOT_AVAILABLE else UNSEEN
+
+    @cached_property
+    def _spellings(self) -> dict[str, list[int]]:
+        return grouped(self.categories)
 
     def _numbers(self, cells: pd.Series) -> Floats:
         if isinstance(cells.dtype, np.dtype) and cells.dtype != object:
@@ -218,14 +246,3 @@ class Column:
                 "Subtract the smallest from them all, or name the column in categorical=."
             )
         return values
-
-    def _check_spelling(self, unseen: list[Label]) -> None:
-        """True for "TRUE", or "1" for 1, is a slip of type and not a new category."""
-        spelt = {str(label).casefold(): label for label in self.categories} if unseen else {}
-        for label in unseen:
-            meant = spelt.get(str(label).casefold(), label)
-            if isinstance(meant, str) != isinstance(label, str):
-                raise TreelabError(
-                    f"Column {quote(self.name)} has the category {quote(meant)}, "
-                    f"which is not the same as {quote(label)}. Write {quote(meant)}."
-                )

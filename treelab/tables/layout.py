@@ -6,11 +6,12 @@ from typing import Any
 
 import pandas as pd
 
-from treelab.errors import TreelabError, quote
-from treelab.tables.options import Note, Options, listed
+from treelab.errors import TreelabError, listed, quote
+from treelab.tables.options import Note, Options
 
 HEAD = 100  # the rows that are looked at to find the separator and the header
-REMARK = re.compile(r"(?i)# |\* |```|(source|notes?|来源|注)\s?[:：]")
+REMARK = re.compile(r"(?i)# |\* |(source|notes?|来源|注)\s?[:：]")
+UNNAMED = "It had no name, and is named after its place."
 
 Rows = dict[int, list[Any]]  # by row number, from 1
 
@@ -49,14 +50,6 @@ def first_below_titles(head: Rows, filled: dict[int, list[int]]) -> int:
     return number
 
 
-def too_long(row: int, cell: object) -> TreelabError:
-    return TreelabError(
-        f"Row {row} is longer than the header: {quote(cell)} has no column name above it. Put "
-        "quotation marks around a cell that holds the separator, or add the name. If the names "
-        f"are in another row, pass header= its number; to leave the row out, skip_rows=[{row}]."
-    )
-
-
 def blank(cells: pd.Series) -> pd.Series:
     """Which cells are empty, or hold only spaces."""
     if cells.dtype.kind in "if":
@@ -67,15 +60,11 @@ def blank(cells: pd.Series) -> pd.Series:
 def rows_of_data(body: pd.DataFrame, names: list[str], notes: list[Note]) -> pd.DataFrame:
     """Without empty rows, repeats of the header, and remarks below the table."""
     empty = repeats = body.index
-    if any(name and dtype.kind != "O" for name, dtype in zip(names, body.dtypes, strict=True)):
-        repeats = repeats[:0]  # A column of plain numbers does not hold its own name.
-    for (_, cells), name in zip(body.items(), names, strict=True):
-        if len(empty) and cells.dtype.kind in "if":
-            empty = empty[cells.loc[empty].isna()] if cells.hasnans else empty[:0]
-        if len(repeats) and name:
-            repeats = repeats[cells.loc[repeats].to_numpy() == name]
-    for _, cells in body.items():
-        empty = empty[blank(cells.loc[empty])] if len(empty) else empty
+    for i in sorted(range(len(names)), key=lambda i: body[i].dtype.kind == "O"):  # numbers first
+        if len(empty):
+            empty = empty[blank(body[i].loc[empty])]
+        if len(repeats) and names[i]:
+            repeats = repeats[body[i].loc[repeats] == names[i]]
     if len(empty):
         notes.append(Note(None, f"Empty rows were dropped: {listed(empty)}."))
         body = body.drop(empty)
@@ -112,9 +101,15 @@ def name_columns(
                 dropped.append(i + 1)
                 continue
             if i > last:
-                raise too_long(cells[~gaps].index[0], cells[~gaps].iloc[0])
+                row, cell = next(iter(cells[~gaps].items()))
+                raise TreelabError(
+                    f"Row {row} is longer than the header: {quote(cell)} has no column name above "
+                    "it. Put quotation marks around a cell that holds the separator, or add the "
+                    "name. If the names are in another row, pass header= its number; to leave "
+                    f"the row out, skip_rows=[{row}]."
+                )
             name = f"column {i + 1}"
-            notes.append(Note(name, "It had no name, and is named after its place."))
+            notes.append(Note(name, UNNAMED))
         if name in columns:
             raise TreelabError(
                 f"Two columns are named {quote(name)} in row {header}. Rename one of them. If that "
@@ -124,3 +119,16 @@ def name_columns(
     if dropped:
         notes.append(Note(None, f"Empty columns were dropped: {listed(dropped)}."))
     return columns
+
+
+def with_index(table: pd.DataFrame, header: int, notes: list[Note]) -> pd.DataFrame:
+    """pandas and R save the rows' labels as a first column with no name. They are not data."""
+    name, labels = str(table.columns[0]), table.iloc[:, 0]
+    unnamed = header and (Note(name, UNNAMED) in notes or name == "Unnamed: 0")
+    if unnamed and table.shape[1] > 1 and labels.dtype.kind != "f" and not labels.hasnans:
+        counting = labels.dtype.kind == "i" and (labels.diff() == 1).mean() > 0.5
+        if counting or labels.is_unique:
+            notes[:] = [note for note in notes if note.column != name]
+            notes.append(Note(None, "The first column has no name, so it became the index."))
+            return table.set_index(name).rename_axis(None)
+    return table.reset_index(drop=True)

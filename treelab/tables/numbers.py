@@ -1,43 +1,41 @@
 """Numbers as people write them: 1,234.5 and 1.234,5 and 1 234 and 12% and $5."""
 
 import re
-from collections.abc import Callable
+import unicodedata
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
-from treelab.arrays import Floats
-from treelab.errors import TreelabError, quote
+from treelab.errors import BadCell, quote
 
 UNIT = r"(?:[A-Z]{0,2}\$|[€£¥￥₹₩₽%％元]|USD|EUR|GBP|CHF)"
 MEASURE = r"(?:[mck]?m|[mk]?g|m[lL]|lbs?|ft|°[CF]?|℃|min|hours|days|years|km/h|mph)"
+SPACES = "'’ \xa0\u202f\u2009"
 WRITTEN = re.compile(
     rf"(?P<open>\()?(?P<sign>[-+−–])?\s?(?P<before>{UNIT})?\s?(?P<inner>[-−])?"
-    r"(?P<digits>[.,]?[0-9](?:[0-9.,'’ \xa0\u202f\u2009]*[0-9])?\.?(?:[eE][-+]?[0-9]+)?)"
+    rf"(?P<digits>[.,]?[0-9](?:[0-9.,{SPACES}]*[0-9])?\.?(?:[eE][-+]?[0-9]+)?)"
     rf"\s?(?P<after>{UNIT}|{MEASURE})?(?(open)\))"
 )
-SPACES = "'’ \xa0\u202f\u2009"
 
 
 def grammar(decimal: str, group: str) -> re.Pattern[str]:
-    group = f"[{group}{SPACES}]"
     # Digits are grouped in threes, or as in India's 12,34,567.
-    grouped = rf"[1-9]\d{{0,2}}(?:{group}\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}"
-    return re.compile(rf"(?:{grouped}|\d*)(?:[{decimal}]\d*)?(?:[eE][-+]?\d+)?")
+    grouped = rf"[1-9]\d{{0,2}}(?:[{group}{SPACES}]\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}"
+    fraction = rf"(?:[{decimal}]\d*)?"
+    return re.compile(rf"\d*{fraction}(?:[eE][-+]?\d+)?|(?:{grouped}){fraction}")
 
 
-FITS = {".": grammar(".", ","), ",": grammar(",", ".")}
+FITS = {".": grammar(".", ",").fullmatch, ",": grammar(",", ".").fullmatch}
 TO_PLAIN = {".": str.maketrans("", "", "," + SPACES), ",": str.maketrans(",", ".", "." + SPACES)}
 
 Written = dict[str, re.Match[str]]  # spellings, each with its parts
-Locate = Callable[[str], str]  # says where a spelling is, for a message
 
 
-def written_numbers(spellings: list[str]) -> Written:
+def written_numbers(spellings: Iterable[str]) -> Written:
     """The spellings that are numbers with one decimal mark or the other."""
-    found = (match for match in map(WRITTEN.fullmatch, spellings) if match)
-    point, comma = FITS["."].fullmatch, FITS[","].fullmatch
-    return {match[0]: match for match in found if point(match["digits"]) or comma(match["digits"])}
+    found = filter(None, map(WRITTEN.fullmatch, spellings))
+    return {n[0]: n for n in found if FITS["."](n["digits"]) or FITS[","](n["digits"])}
 
 
 def marks_shown(written: Written) -> dict[str, str]:
@@ -48,46 +46,66 @@ def marks_shown(written: Written) -> dict[str, str]:
     """
     shown = {}
     for mark, other in ".,", ",.":
-        misfits = (text for text, n in written.items() if not FITS[other].fullmatch(n["digits"]))
+        misfits = (text for text, n in written.items() if not FITS[other](n["digits"]))
         if example := next(misfits, None):
             shown[mark] = example
     return shown
 
 
-def has_fractions(values: Floats) -> bool:
-    return any((np.abs(x - x.round()) > 0).any() for x in (values[:100], values))
+def point_unless_commas(written: Written) -> str | None:
+    """In Python and between commas, 1.234 and $45,000 are what they seem. 1,234 may be either."""
+    return None if any("," in text and not n["before"] for text, n in written.items()) else "."
 
 
-def could_be_thousands(values: Floats) -> bool:
-    """Whether these might have been written with a point between thousands, as 1.234 or 987."""
-    size = np.abs(values[values == values])
-    parts = size[size != size.round()] * 1000
-    return bool(((parts >= 1000) & (parts < 1e6) & (np.abs(parts - parts.round()) < 1e-6)).all())
-
-
-def decimal_mark(written: Written, told: str | None, usual: str | None, where: Locate) -> str:
-    """The mark that the column shows, or else the one given or usual in the file."""
+def decimal_mark(written: Written, usual: str | None) -> str | None:
+    """The mark that the spellings show, or else the usual one. None if they need none."""
     shown = marks_shown(written)
     if len(shown) == 2:
-        raise TreelabError(
-            f"{where(shown[','])} with a decimal comma, but the column also has "
-            f"{quote(shown['.'])} with a decimal point. Write them all one way."
-        )
-    for mark, example in shown.items():
-        if told not in (None, mark):
-            raise TreelabError(f"{where(example)}, which does not fit decimal={told!r}.")
-        return mark
-    unclear = next((text for text, n in written.items() if re.search("[.,]", n["digits"])), None)
-    if unclear is None or told or usual:
-        return told or usual or "."
-    point, comma = (float(written[unclear]["digits"].translate(TO_PLAIN[mark])) for mark in ".,")
-    raise TreelabError(
-        f"{where(unclear)}, which could be {point:g} or {comma:g}. "
-        f'Pass decimal="." for {point:g}, or decimal="," for {comma:g}.'
-    )
+        clash = f", which has a decimal comma, though {quote(shown['.'])} has a decimal point"
+        raise BadCell(shown[","], clash, "Write them all one way.")
+    if shown or usual:
+        return next(iter(shown), usual)
+    for text, n in written.items():
+        if re.search("[.,]", n["digits"]):
+            point, comma = (f"{float(n['digits'].translate(TO_PLAIN[mark])):g}" for mark in ".,")
+            advice = f'Pass decimal="." for {point}, or decimal="," for {comma}.'
+            raise BadCell(text, f", which could be {point} or {comma}", advice)
+    return None
 
 
-def read_numbers(written: Written, mark: str, where: Locate) -> tuple[pd.Series, list[str]]:
+def units_shown(written: Written) -> dict[str, str]:
+    """Each unit, or "" for none, with one spelling that has it. Zero needs no unit."""
+    units = {n["before"] or n["after"] or "": t for t, n in written.items() if t.strip("0.,")}
+    return {unicodedata.normalize("NFKC", unit): text for unit, text in units.items()}
+
+
+def one_unit(units: dict[str, str], expected: str | None) -> str:
+    """A number with no unit takes that of the others. But beside 12%, 0.3 may be 30%."""
+    unit = max(units, default="") if expected is None else expected
+    for other, text in units.items():
+        if other != unit and (other or (unit == "%" and len(units) > 1)):
+            theirs = f"are in {unit}" if unit else "have no unit"
+            raise BadCell(text, f", since the other values {theirs}", "Write them all in one unit.")
+    return unit
+
+
+def refuse_shares(values: pd.Series) -> None:
+    """Where percentages are expected, 90 is 90%, but 0.9 may be meant as 90% too."""
+    if values.between(0, 1).all() and len(shares := values[values % 1 > 0]):
+        doubt = f", which could be {shares.iloc[0]:g}% or {100 * shares.iloc[0]:g}%"
+        raise BadCell(shares.index[0], doubt, "Write the % sign.")
+
+
+def refuse_lists(written: Written) -> None:
+    """Where commas divide the cells, "1,3" may be two ticked boxes and not a decimal."""
+    lists = [text for text in written if "," in text]
+    ticks = re.compile(r"([1-9]|1\d),(?!\1$)([1-9]|1\d)")
+    if lists and all(map(ticks.fullmatch, lists)):
+        doubt = ", which could be a list of answers or a decimal"
+        raise BadCell(lists[0], doubt, 'For a decimal, pass decimal=",".')
+
+
+def read_numbers(written: Written, mark: str) -> tuple[pd.Series, list[str]]:
     """The value of each spelling, and what was changed."""
     plain = [
         "-" * bool(n["open"] or n["inner"] or n["sign"] not in (None, "+"))
@@ -96,24 +114,11 @@ def read_numbers(written: Written, mark: str, where: Locate) -> tuple[pd.Series,
     ]
     values = pd.to_numeric(pd.Series(plain, list(written), dtype=object), errors="coerce")
     if len(huge := values.index[~np.isfinite(values.astype(float))]):
-        raise TreelabError(f"{where(huge[0])}, which is too large for a number.")
-    units = {
-        n["before"] or n["after"] or "": text
-        for text, n in written.items()
-        if not re.fullmatch("[0.,]+", text)
-    }
-    signs = sorted(filter(None, units))
-    if len(signs) > 1 or (len(units) > 1 and signs[0] in "%％"):
-        other = next(text for unit, text in units.items() if unit != signs[0])
-        raise TreelabError(
-            f"{where(other)}, but the column also has {quote(units[signs[0]])}. "
-            "Write them all in one unit."
-        )
-    digits = "".join(n["digits"] for n in written.values())
-    changes = [f"The unit {sign} was dropped." for sign in signs]
+        raise BadCell(huge[0], ", which is too large for a number", "Correct it.")
+    digits, changes = set("".join(n["digits"] for n in written.values())), []
     if mark == "," and "," in digits:
         changes.append("Commas were read as decimal marks.")
-    if set(digits) & set(SPACES + ".,".replace(mark, "")):
+    if digits & set(SPACES + ".,".replace(mark, "")):
         changes.append("The marks between thousands were dropped.")
     if any(n["open"] for n in written.values()):
         changes.append("Numbers in brackets were read as negative.")

@@ -1,11 +1,18 @@
 """What the reader is told, and what it tells."""
 
-from collections.abc import Collection, Iterable
+import json
+from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, NamedTuple
 
+import pandas as pd
+
 from treelab.errors import TreelabError, one_of, quote
+from treelab.tables.cells import Format
+
+# A table's `attrs` hold these as JSON strings, since pandas copies them deeply at every step.
+NOTES, FORMATS = "treelab_notes", "treelab_formats"
 
 
 class Note(NamedTuple):
@@ -13,6 +20,16 @@ class Note(NamedTuple):
 
     column: str | None
     text: str
+
+
+def notes_of(table: pd.DataFrame) -> list[Note]:
+    """What the reader changed, if the table came from it."""
+    return [Note(*note) for note in json.loads(table.attrs.get(NOTES, "[]"))]
+
+
+def formats_of(table: pd.DataFrame) -> dict[Hashable, Format]:
+    """How each column was written, if the table came from the reader."""
+    return {name: Format(**it) for name, it in json.loads(table.attrs.get(FORMATS, "{}")).items()}
 
 
 @dataclass
@@ -28,6 +45,7 @@ class Options:
     dayfirst: bool | None = None
     missing: Collection[str] = ()
     text: Collection[str] = ()
+    like: pd.DataFrame | None = None
 
     def __post_init__(self) -> None:
         self.skip_rows = as_list(self.skip_rows)
@@ -45,20 +63,11 @@ class Options:
         mark = "," if self.separator is None else self.separator
         if not (isinstance(mark, str) and len(mark.encode()) == 1 and mark not in '"\r\n'):
             raise TreelabError(f'separator must be one character, such as ";", not {quote(mark)}.')
+        if not isinstance(self.like, pd.DataFrame | None):
+            raise TreelabError("like takes the first table itself, as read_table returned it.")
 
 
 def as_list(value: object) -> list[Any]:
     if isinstance(value, str) or not isinstance(value, Iterable):
         return [] if value is None else [value]
     return list(value)
-
-
-def listed(values: Iterable[object], most: int = 5) -> str:
-    """The first few values, for a message.
-
-    >>> listed(range(2, 9))
-    '2, 3, 4, 5, 6 and 2 more'
-    """
-    values = list(values)
-    more = f" and {len(values) - most:,} more" if len(values) > most else ""
-    return ", ".join(map(quote, values[:most])) + more

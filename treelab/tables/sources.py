@@ -1,7 +1,7 @@
 """From a path, a file or an upload to its contents, within the limits of size."""
 
+import codecs
 import io
-import math
 import os
 import re
 from collections.abc import Mapping
@@ -9,12 +9,20 @@ from pathlib import Path
 from typing import Any
 
 from treelab.errors import TreelabError, nearest, quote
-from treelab.tables.options import Note
 
 MOST_BYTES = 200_000_000
 MOST_COLUMNS = 5_000
 
-ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "gb18030": "GBK", "cp1252": "Windows-1252"}
+MARKS = [(codecs.BOM_UTF32, "utf-32"), (b"\xff\xfe", "utf-16"), (b"\xfe\xff", "utf-16")]
+ENCODINGS = {
+    "cp1252": "Western European",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "gb18030": "simplified Chinese, GBK",
+    "cp950": "traditional Chinese, Big5",
+    "cp932": "Japanese, Shift-JIS",
+    "cp949": "Korean",
+}
 SAVE_AS = "Save the table as CSV UTF-8 or as .xlsx, and read that."
 NOT_TABLES = {
     rb"%PDF-": "a PDF",
@@ -57,8 +65,12 @@ def from_upload(source: Any) -> Any:
 def from_path(name: str | os.PathLike[str]) -> bytes | str:
     if re.match(r"\w\w+://", str(name)):
         raise TreelabError("treelab fetches nothing. Download the file, and pass its path.")
-    if "\n" in str(name):
-        raise TreelabError("Text is taken as a path. To read cells, pass io.StringIO(text).")
+    if re.search(r"[\0-\x1f]", str(name)):
+        raise TreelabError(
+            r"This path holds a line break, a tab or the like. Python reads \n and \t that way, so "
+            r'put an r before a Windows path: r"C:\new\table.csv". If the text is the table '
+            "itself, pass io.StringIO(text)."
+        )
     path = Path(name)
     try:
         with path.expanduser().open("rb") as file:
@@ -105,37 +117,22 @@ def check_shape(n_rows: int, n_columns: int, most_cells: int) -> None:
         )
 
 
-def as_utf8(data: bytes | str, encoding: str | None, notes: list[Note]) -> bytes:
+def as_utf8(data: bytes | str, encoding: str | None) -> bytes:
     """The text of a file that is not a workbook, in the encoding that pandas reads fastest."""
-    from charset_normalizer import from_bytes
-
     if isinstance(data, str):
         data, encoding = data.encode(errors="replace"), "utf-8"
     for signature, what in NOT_TABLES.items():
         if re.match(signature, data[:200]):
             raise TreelabError(f"This file is {what}, which treelab cannot read. {SAVE_AS}")
-    not_text = TreelabError(
-        f"This file does not look like text in {encoding or ', '.join(ENCODINGS.values())}. "
-        f'If it is text, name its encoding, as in encoding="utf-8" or "cp1252". {SAVE_AS}'
-    )
-    if encoding is not None:
-        try:
-            data = data.decode(encoding).encode()
-        except (UnicodeError, LookupError, TypeError) as error:
-            raise TreelabError(
-                f"The file cannot be read as {quote(encoding)}: {error}. Try another encoding=."
-            ) from None
-    elif not (matches := from_bytes(data, cp_isolation=list(ENCODINGS), threshold=math.inf)):
-        raise not_text
-    # A table is not prose: one full of £ or ° looks messy, so no reading is dropped for its mess.
-    # Other encodings are almost never valid UTF-8 by chance, so that reading wins if there is one.
-    elif (
-        match := min(matches, key=lambda m: "utf_8" not in m.could_be_from_charset)
-    ).encoding != "utf_8":
-        name, data = ENCODINGS.get(match.encoding, match.encoding), str(match).encode()
-        if letters := re.search(r"[^\0-\x7f]\w{0,9}", str(match)):
-            sample = f"Read as {name}, which gives {quote(letters[0])}."
-            notes.append(Note(None, f"{sample} If that looks wrong, pass encoding=."))
+    encoding = encoding or next((name for mark, name in MARKS if data.startswith(mark)), "utf-8")
+    try:
+        data = data.decode(encoding).encode()
+    except (UnicodeError, LookupError, TypeError):
+        choices = ", ".join(f'encoding="{name}" ({use})' for name, use in ENCODINGS.items())
+        raise TreelabError(
+            f"This file does not look like text in the encoding {quote(encoding)}. Save it as "
+            f"CSV UTF-8, or name the encoding that it has: {choices}."
+        ) from None
     if b"\0" in data:
-        raise not_text
+        raise TreelabError(f"This file does not look like text: it holds zero bytes. {SAVE_AS}")
     return data

@@ -14,9 +14,10 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any
 
-from treelab.errors import TreelabError, no_such
+from treelab.errors import TreelabError, listed, no_such
+from treelab.tables.cells import Percent
 from treelab.tables.layout import Rows
-from treelab.tables.options import Note, listed
+from treelab.tables.options import Note
 from treelab.tables.sources import SAVE_AS, check_shape, check_size
 
 MOST_CELLS = 5_000_000
@@ -33,6 +34,10 @@ def opened(data: bytes, *, formulas: bool = False) -> Iterator[Any]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             check_size(sum(part.file_size for part in archive.infolist()), "Unpacked, the workbook")
+            if b"purl.oclc.org/ooxml" in archive.read("_rels/.rels"):
+                raise TreelabError(
+                    f"This is a Strict Open XML workbook, not a plain one. {SAVE_AS}"
+                )
         with warnings.catch_warnings(action="ignore", category=UserWarning):  # about styles
             book = load_workbook(io.BytesIO(data), read_only=True, data_only=not formulas)
             with closing(book):
@@ -54,7 +59,9 @@ def filled_rows(sheet: Any) -> Iterator[tuple[int, list[Any]]]:
 
 
 def filled_sheets(book: Any) -> list[str]:
-    return [sheet.title for sheet in book.worksheets if any(filled_rows(sheet))]
+    """Without the "very hidden" ones, which add-ins leave and Excel's menus never list."""
+    seen = (sheet for sheet in book.worksheets if sheet.sheet_state != "veryHidden")
+    return [sheet.title for sheet in seen if any(filled_rows(sheet))]
 
 
 def read_sheet(data: bytes, name: str | None, notes: list[Note]) -> Rows:
@@ -129,7 +136,7 @@ def shown(cell: Any) -> str | float:
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, int | float):
-        style = re.sub(r'"[^"]*"|\\.', "", cell.number_format)  # without its literal text
+        style = re.sub(r'"[^"]*"|[\\_*].', "", cell.number_format)  # without text and padding
         if "%" in style:  # 12% is stored as 0.12, but is 12 when the sheet is saved as CSV.
             return Percent(f"{100 * value:.15g}")
         if re.fullmatch("00+", style) and isinstance(value, int):
@@ -137,8 +144,7 @@ def shown(cell: Any) -> str | float:
         return value
     if isinstance(value, datetime.datetime):
         return str(value).removesuffix(" 00:00:00")
-    return "" if value is None else str(value)
-
-
-class Percent(float):
-    """A number that the sheet shows with a % sign."""
+    text = "" if value is None else str(value)
+    # Excel stores a character that XML forbids by its number, as in _x000D_.
+    text = re.sub(r"_x([0-9A-F]{4})_", lambda code: chr(int(code[1], 16)), text)
+    return text.replace("\r\n", "\n")

@@ -11,9 +11,10 @@ import pandas as pd
 
 from treelab.draw import explanation, tallies, words
 from treelab.engine import routing
-from treelab.errors import TreelabError, quote
 from treelab.tables.cases import Row, encode_cases
+from treelab.tables.cells import Format
 from treelab.tables.columns import UNSEEN, Column, Label
+from treelab.tables.options import formats_of
 from treelab.tree import Tree
 from treelab.widgets.controls import dropdown
 from treelab.widgets.explorer import View
@@ -21,7 +22,6 @@ from treelab.widgets.panel import columns
 from treelab.widgets.tree_widget import LONGEST_PATH, TreeWidget
 
 MOST_INPUTS = 12  # Of a wider table, only the columns that the tree asks about are shown.
-READERS = {"number": float, "duration": pd.Timedelta, "date": pd.Timestamp, "utc": pd.Timestamp}
 
 
 class CaseExplorer(TreeWidget):
@@ -42,7 +42,9 @@ class CaseExplorer(TreeWidget):
         everything = range(len(columns))
         cases = encode_cases({} if case is None else case, self.schema, everything)
         highs = cases.x if cases.high is None else cases.high
-        self.given = list(map(written, columns, cases.x[:, 0], highs[:, 0]))
+        formats = formats_of(table)
+        self.formats = [formats.get(column.name, Format()) for column in columns]
+        self.given = list(map(written, columns, self.formats, cases.x[:, 0], highs[:, 0]))
         shown = self.tree.model.asked if len(columns) > MOST_INPUTS else everything
         self.inputs = {columns[i].name: field(columns[i], self.given[i]) for i in shown}
         self.start(list(self.inputs.values()))
@@ -55,8 +57,11 @@ class CaseExplorer(TreeWidget):
     def case(self) -> dict[Label, Any]:
         """The case on screen, ready for `tree.predict`."""
         typed = {name: control.value for name, control in self.inputs.items()}
-        pairs = zip(self.schema.columns, self.given, strict=True)
-        return {column.name: read(column, typed.get(column.name, given)) for column, given in pairs}
+        fields = zip(self.schema.columns, self.formats, self.given, strict=True)
+        return {
+            column.name: read(column, format, typed.get(column.name, given))
+            for column, format, given in fields
+        }
 
     def draw(self) -> View:
         tree = self.tree
@@ -79,11 +84,14 @@ class CaseExplorer(TreeWidget):
         return View(story, self.key(hint) + columns(svg) + below)
 
 
-def written(column: Column, low: float, high: float) -> int | str:
-    """A cell as its field holds it: the position of a category, or text."""
+def written(column: Column, format: Format, low: float, high: float) -> int | str:
+    """A cell as its field holds it: the position of a category, or text that reads back."""
     if column.kind == "category":
         return -1 if np.isnan(low) or low == UNSEEN else int(low)
     ends = ["" if not np.isfinite(end) else words.cell(column, end) for end in (low, high)]
+    if column.kind == "number":
+        percent = "%" if format.unit == "%" else ""
+        ends = [end and end.replace(".", format.decimal or ".") + percent for end in ends]
     return " to ".join(dict.fromkeys(ends)).strip()
 
 
@@ -99,18 +107,16 @@ def field(column: Column, value: int | str) -> ipywidgets.Widget:
     )
 
 
-def read(column: Column, value: Any) -> Any:
+def read(column: Column, format: Format, value: Any) -> Any:
+    """What a field holds: a category, a value, a range, or None. Text is read as the table was."""
     if column.kind == "category":
         return None if value < 0 else column.categories[value]
-    try:
-        parts = [part.strip() for part in re.split(r"\bto\b", value)]
-        ends = [None if part in ("", "?") else READERS[column.kind](part) for part in parts]
-    except ValueError:
-        example = (
-            "21, a range such as 20 to 25," if column.kind == "number" else "2024-03-31, a range,"
-        )
-        raise TreelabError(
-            f"I cannot read {quote(value)} for {quote(column.name)}. "
-            f"Type a value such as {example} or nothing if it is unknown."
-        ) from None
+    ends = [read_end(column, format, part.strip()) for part in re.split(r"\bto\b", value)]
     return ends[0] if len(ends) == 1 else tuple(ends)
+
+
+def read_end(column: Column, format: Format, text: str) -> Any:
+    if text in ("", "unknown"):
+        return None
+    [value] = column.read(pd.Series([text]), format).tolist()
+    return None if pd.isna(value) else value

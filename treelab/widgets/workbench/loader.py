@@ -9,6 +9,7 @@ import pandas as pd
 from treelab import datasets
 from treelab.draw import markup, words
 from treelab.tables.reading import notes_of, sheet_names
+from treelab.tables.sources import ENCODINGS
 from treelab.widgets.controls import button, dropdown, offer, text_box
 from treelab.widgets.explorer import View
 from treelab.widgets.panel import listing
@@ -16,6 +17,15 @@ from treelab.widgets.workbench.sources import Bundled, File, Source, parse_optio
 from treelab.widgets.workbench.transfer import Upload
 
 WELCOME = "Upload a CSV or Excel file, type its path, paste cells, or pick a bundled table."
+
+
+def encoding_menu(description: str) -> ipywidgets.Dropdown:
+    others = ((use, name) for name, use in ENCODINGS.items())
+    return dropdown(description, [("Unicode, UTF-8", None), *others], None)
+
+
+def reading_options(encoding: ipywidgets.Dropdown, typed: ipywidgets.Text) -> dict[str, Any]:
+    return ({"encoding": encoding.value} if encoding.value else {}) | parse_options(typed.value)
 
 
 class Loader:
@@ -34,16 +44,18 @@ class Loader:
         self.bundled = dropdown("Bundled", names, "")
         self.cells = ipywidgets.Textarea(description="Paste", rows=1, layout={"width": "300px"})
         self.sheet = dropdown("Sheet", [], None)
+        self.encoding = encoding_menu("Encoding")
         self.options = text_box("Reading options", options, "only if a message asks", 420)
         self.controls = [
             *(self.upload, self.path, self.bundled),
-            *(self.cells, button("Read the cells", self.read_cells), self.options, self.sheet),
+            *(self.cells, button("Read the cells", self.read_cells), self.options),
+            *(self.sheet, self.encoding),
             button("Read again", lambda: self.use(self.source, again=True)),
         ]
-        self.sheet.layout.display = "none"
+        self.sheet.layout.display = self.encoding.layout.display = "none"
         self.path.observe(self.read_path, "value")
         self.bundled.observe(self.read_bundled, "value")
-        for control in self.sheet, self.options:
+        for control in self.sheet, self.encoding, self.options:
             control.observe(lambda _: self.quiet or changed(), "value")
 
     def read_path(self, _change: object) -> None:
@@ -62,7 +74,7 @@ class Loader:
     def use(self, source: Source | None, *, again: bool = False) -> None:
         self.source, self.loaded = source, None
         if not again:  # One file's options would misread the next.
-            self.quiet, self.options.value = True, ""
+            self.quiet, self.options.value, self.encoding.value = True, "", None
             self.quiet = False
             if not isinstance(source, Bundled):
                 self.bundled.value = ""
@@ -73,7 +85,7 @@ class Loader:
     @property
     def settings(self) -> dict[str, Any]:
         sheet = {} if self.sheet.value is None else {"sheet": self.sheet.value}
-        return sheet | parse_options(self.options.value)
+        return sheet | reading_options(self.encoding, self.options)
 
     @property
     def table(self) -> pd.DataFrame | None:
@@ -95,6 +107,8 @@ class Loader:
             offer(self.sheet, [(words.name(name), name) for name in sheets], None)
             self.quiet = False
             self.sheet.layout.display = None if len(sheets) > 1 else "none"
+            saved_text = isinstance(source, File) and not sheets and not source.known
+            self.encoding.layout.display = None if saved_text else "none"
 
     def view(self) -> View:
         if (table := self.table) is None or self.source is None:

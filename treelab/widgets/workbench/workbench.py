@@ -15,6 +15,7 @@ from treelab.draw import markup, words
 from treelab.engine.recipe import Criterion
 from treelab.errors import TreelabError, no_such
 from treelab.tables.export import to_csv
+from treelab.tables.reading import briefly, notes_of
 from treelab.tables.training import named_columns
 from treelab.tree import Tree
 from treelab.widgets.case_explorer import CaseExplorer
@@ -24,9 +25,9 @@ from treelab.widgets.panel import listing
 from treelab.widgets.workbench import exports
 from treelab.widgets.workbench.checks import checks
 from treelab.widgets.workbench.columns import LEAVE_OUT, Columns
-from treelab.widgets.workbench.loader import WELCOME, Loader
+from treelab.widgets.workbench.loader import WELCOME, Loader, encoding_menu, reading_options
 from treelab.widgets.workbench.plan import Plan
-from treelab.widgets.workbench.sources import File, Source, arguments, parse_options
+from treelab.widgets.workbench.sources import File, Source, arguments
 from treelab.widgets.workbench.transfer import Download, Upload
 from treelab.widgets.workbench.tree_step import TreeStep
 
@@ -71,6 +72,7 @@ class Workbench(Explorer):
         self.share = dropdown("Hold out", SHARES, 0.3)
         self.zoom = dropdown("Zoom", [(z if z == "fit" else f"{z}%", z) for z in ZOOMS], "fit")
         self.download = Download()
+        self.second_encoding = encoding_menu("Its encoding")
         self.second_options = text_box("Its reading options", "", "only if a message asks", 340)
         self.tools = {
             STEPS[0]: self.loader.controls,
@@ -81,7 +83,8 @@ class Workbench(Explorer):
             ],
             STEPS[5]: [
                 *(button(label, partial(self.give, name)) for label, name in exports.FILES.items()),
-                *(Upload("Predict for another file", self.predict_for), self.second_options),
+                *(Upload("Predict for another file", self.predict_for), self.second_encoding),
+                self.second_options,
                 button("Predictions", self.give_predictions),
             ],
         }
@@ -90,7 +93,8 @@ class Workbench(Explorer):
         self.target.observe(self.suggest_algorithm, "value")
         self.zoom.observe(self.zoomed, "value")
         self.panel.on_msg(lambda _panel, edit, _buffers: self.use_column(**edit))
-        for control in self.target, self.weights, self.algorithm, self.share, self.second_options:
+        second = self.second_encoding, self.second_options
+        for control in self.target, self.weights, self.algorithm, self.share, *second:
             control.observe(self.refresh, "value")
         self.start([self.step], self.inner, self.download)
         self.children = [self.children[0], self.toolbar, *self.children[1:]]
@@ -211,14 +215,22 @@ class Workbench(Explorer):
 
     def predict_for(self, name: str, content: bytes) -> None:
         self.second = File(name, content=content)
+        with self.holding():  # One file's options would misread the next.
+            self.second_encoding.value, self.second_options.value = None, ""
         self.refresh()
 
     @property
     def predictions(self) -> pd.DataFrame:
+        return self.predict_second()[0]
+
+    def predict_second(self) -> tuple[pd.DataFrame, list[str]]:
+        """The second file, read as the first was, with its predictions; and what to say of it."""
         if self.second is None:
             raise TreelabError("Choose a file to predict for first.")
-        rows = exports.read_cases(self.second, parse_options(self.second_options.value), self.tree)
-        return exports.with_predictions(self.tree, self.plan.convert(rows))
+        options = reading_options(self.second_encoding, self.second_options)
+        rows = self.second.read(options | {"like": self.columns.table})
+        predicted, said = exports.with_predictions(self.tree, self.plan.convert(rows))
+        return predicted, briefly(notes_of(rows)) + said
 
     def give_predictions(self) -> None:
         with self.reporting():
@@ -281,5 +293,6 @@ class Workbench(Explorer):
                 "For it to read, a copy of your table is now in the folder uploads."
             )
         if self.second:
-            html += listing(self.predictions.iloc[:, ::-1])
+            predicted, said = self.predict_second()
+            html += "".join(map(markup.note, said)) + listing(predicted.iloc[:, ::-1])
         return View(code, html)
