@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from treelab.algorithms import ID3, REGRESSION
 from treelab.draw import arithmetic, frames
-from treelab.engine.impurity import as_counts, variance
+from treelab.engine.impurity import as_counts, lined_up, variance
 from treelab.engine.inspection import NodeRows
 from treelab.engine.recipe import Criterion
 from treelab.errors import TreelabError
@@ -72,8 +72,11 @@ def working(
             "working takes a DataFrame with a target and a column, or just counts that are not "
             "all 0: [9, 5] for one group, or [[2, 3], [4, 0], [3, 2]] for a split."
         )
-    numbered = [f"class {k + 1}" for k in range(counts.shape[-1])]
-    classes = list(table.keys()) if isinstance(table, Mapping | pd.Series) else numbered
+    labelled = table if counts.ndim == 1 else lined_up(table)
+    if isinstance(labelled, Mapping | pd.Series | pd.DataFrame):
+        classes = list(labelled.keys())
+    else:
+        classes = [f"class {k + 1}" for k in range(counts.shape[-1])]
     return arithmetic.of_counts(counts, classes, ID3.scored_by(criterion or "entropy"))
 
 

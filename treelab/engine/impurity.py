@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from treelab.arrays import Floats
@@ -64,7 +65,8 @@ def variance(values: ArrayLike, weights: ArrayLike | None = None) -> Floats:
 def gain(branches: ArrayLike, impurity: Impurity = entropy) -> float:
     """The impurity before a split, less the size-weighted impurity after it.
 
-    `branches` has one row of class counts for each branch.
+    `branches` has one row of class counts for each branch. Counts with labels, as in dicts or from
+    `value_counts`, are lined up by label.
 
     >>> print(f"{gain([[2, 3], [4, 0], [3, 2]]):.3f}")
     0.247
@@ -90,8 +92,25 @@ def proportions(counts: ArrayLike) -> Floats:
     return n / (total + (total == 0))
 
 
+def lined_up(counts: Any) -> pd.DataFrame | None:
+    """Rows of labelled counts as one table, with 0 for a class that a row lacks. Else None."""
+    rows = list(counts.values()) if isinstance(counts, Mapping) else counts
+    if not isinstance(rows, list | tuple | pd.Series):
+        return None
+    labelled = [
+        pd.Series(row, dtype=object) for row in rows if isinstance(row, Mapping | pd.Series)
+    ]
+    if not labelled:
+        return None
+    if len(labelled) < len(rows) or not all(row.index.is_unique for row in labelled):
+        raise TreelabError("To line up by label, every row of counts must name its classes once.")
+    classes = pd.Index([label for row in labelled for label in row.index]).unique()
+    return pd.DataFrame([row.reindex(classes, fill_value=0) for row in labelled])
+
+
 def as_counts(counts: ArrayLike) -> Floats:
-    n = as_numbers(counts, "Counts")
+    table = lined_up(counts)
+    n = as_numbers(counts if table is None else table, "Counts")
     if not (n.min(initial=0) >= 0 and n.max(initial=0) < np.inf):
         raise TreelabError(f"Counts must be finite and 0 or more, not {quote(n.tolist())}.")
     return n
