@@ -1,7 +1,7 @@
 """The algorithms. Each is a recipe: a short choice among the engine's parts.
 
 All take a table and the name of the column to predict, by default the last. They share these
-options, and limits on rows count weight:
+options:
 
 max_depth          the most questions on any path
 min_samples_split  the fewest rows at a node that may be split (2)
@@ -9,7 +9,8 @@ min_samples_leaf   the fewest rows that two of its branches must each hold (1; i
 min_gain           a split that gains less than this is refused (0)
 max_features       how many columns, drawn at random, each node may choose among
 random_state       the seed for that draw
-weights            a column that says how many rows each row stands for
+weights            a column of counts, which gives the tree of the rows written out; or of other
+                   weights, which say how much each row matters, and whose scale changes nothing
 categorical        columns whose values are only labels, with no size or order
 prefer             ties to decide another way: {(): 1} asks the root's second equal best question,
                    and {(0, 2): 1} does so at the third branch of the root's first branch
@@ -86,6 +87,7 @@ def c45(
     """Quinlan's C4.5, as Weka's J48 has it: grow by gain ratio, then prune pessimistically.
 
     A smaller `confidence` prunes more. With None, only subtrees that correct no training row go.
+    Weights are numbers of cases, as in Weka, but are scaled up if their mean is below 1.
 
     >>> import treelab as tl
     >>> tl.c45(tl.datasets.load("lenses")).n_leaves
@@ -112,8 +114,8 @@ def cart(
     Numbers are asked `<= midpoint?`, or with `threshold="observed"`, `>= a value seen?`.
     Categories are asked `= value?`, or with `subsets=True`, `in {some values}?`.
     Those of an ordered Categorical are asked `<= value?`.
-    The subset is the best there is, with one exception. Past 12 categories they are sorted, as
-    in rpart, and if `min_samples_leaf` bars the best cut in that order, the next best is taken.
+    The subset is the best there is, with one exception. Past 21 categories, if `min_samples_leaf`
+    bars the best of all, only the cuts of the categories sorted by mean are tried, as in rpart.
 
     >>> import treelab as tl
     >>> tl.cart(tl.datasets.load("signups"), criterion="entropy", threshold="observed").n_leaves
@@ -184,5 +186,6 @@ def grown(
         weights=options.get("weights"),
         categorical=options.get("categorical"),
         use_order=recipe.categories is not one_branch_each,
+        weights_as_cases=recipe is C45,
     )
     return data, grow(data, recipe, limits, options.get("prefer"))

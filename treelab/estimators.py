@@ -1,9 +1,11 @@
 """The four algorithms as scikit-learn estimators, for pipelines, searches and ensembles.
 
 X may be an array, or a DataFrame with text and gaps. After `fit`, `tree_` is a treelab Tree.
-A `sample_weight` says how many rows each row stands for, so the limits on rows count it.
+A `sample_weight` is read as the algorithms read `weights`. As in scikit-learn, a float such as 0.1
+for `min_samples_leaf` or `min_samples_split` is a share of the rows.
 """
 
+import math
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
@@ -23,6 +25,7 @@ from treelab.engine.guide import Choices
 from treelab.engine.recipe import Criterion
 from treelab.errors import TreelabError
 from treelab.tables.cases import Cases, encode_cases
+from treelab.tables.training import are_counts
 from treelab.tree import Tree
 
 
@@ -48,9 +51,11 @@ class TreeEstimator(BaseEstimator):  # type: ignore[misc]
         cells = check_array(y, ensure_2d=False, dtype=None, input_name="y")
         check_consistent_length(table, cells)
         table[target] = self._target(column_or_1d(cells, warn=True))
+        weight = np.ones(len(table))
         if sample_weight is not None:
             options["weights"] = unused("weight", table)
-            table[options["weights"]] = row_weights(sample_weight, len(table))
+            table[options["weights"]] = weight = row_weights(sample_weight, len(table))
+        options |= self._shares_as_rows(weight)
         if isinstance(self.random_state, np.random.RandomState):
             options["random_state"] = self.random_state.randint(2**31 - 1)
         self.tree_ = type(self).algorithm(table, target, **options)
@@ -60,6 +65,20 @@ class TreeEstimator(BaseEstimator):  # type: ignore[misc]
     def feature_importances_(self) -> Floats:
         check_is_fitted(self)
         return self.tree_.importances().to_numpy(copy=True)
+
+    def _shares_as_rows(self, weight: Floats) -> dict[str, int]:
+        """The limits that were given as shares, as numbers of rows."""
+        leaf, split, limits = self.min_samples_leaf, self.min_samples_split, {}
+        weight = weight[np.isfinite(weight) & (weight > 0)]  # The algorithm names any bad ones.
+        if are_counts(weight) or type(self).algorithm is c45:
+            n_rows = max(weight.sum(), len(weight))
+        else:
+            n_rows = len(weight)
+        if isinstance(leaf, float | np.floating) and 0 < leaf < 1:
+            limits["min_samples_leaf"] = math.ceil(leaf * n_rows)
+        if isinstance(split, float | np.floating) and 0 < split <= 1:
+            limits["min_samples_split"] = max(2, math.ceil(split * n_rows))
+        return limits
 
     def _target(self, y: Array) -> Array | pd.Categorical:
         return y.astype(float) if y.dtype == object and not isinstance(y[0], str) else y

@@ -18,7 +18,7 @@ from treelab.engine.guide import Guide
 from treelab.engine.model import Model
 from treelab.progress import Report
 from treelab.tables.cases import Cases, Labelled, encode_labelled
-from treelab.tables.training import Data, named_columns
+from treelab.tables.training import Data, are_counts, named_columns
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,16 +81,20 @@ class Regrower:
 
     def labelled(self, weight: Floats, model: Model) -> Labelled:
         """A selection, ready to test a tree on."""
-        if model.schema is not self.data.schema:
-            return encode_labelled(self.rows(weight), model.schema, model.asked)
         row = weight.nonzero()[0]
+        if model.schema is not self.data.schema:
+            rows = encode_labelled(
+                self.table.iloc[self.data.source[row]], model.schema, model.asked
+            )
+            return replace(rows, weight=weight[row])
         return Labelled(Cases(self.data.x.take(row, axis=1)), self.data.y[row], weight[row])
 
     def rows(self, weight: Floats) -> pd.DataFrame:
-        """A selection as a table. Without weights, a row that counts twice is there twice."""
+        """A selection as a table. Without counts, a row that is drawn twice is there twice."""
         source, name = self.data.source, self.data.schema.weights
-        if name is None:
-            return self.table.iloc[source.repeat(weight.astype(np.intp))].copy()
+        if name is None or not are_counts(self.data.weight):
+            times = (weight / self.data.weight).round().astype(np.intp)
+            return self.table.iloc[source.repeat(times)].copy()
         rows = self.table.iloc[source[weight > 0]].copy()
         rows[named_columns(self.table)[name].name] = weight[weight > 0]
         return rows

@@ -1,16 +1,17 @@
-"""Setting rows aside, so that a tree can be judged on rows it never saw."""
+"""Drawing rows at random: to hold out from training, or for a bootstrap sample."""
 
 from collections.abc import Hashable
 
 import numpy as np
 import pandas as pd
 
-from treelab.arrays import Array
+from treelab.arrays import Ints
 from treelab.errors import TreelabError, check_number
 from treelab.tables.columns import plain
-from treelab.tables.training import named_columns, pick, usable_rows
+from treelab.tables.training import are_counts, named_columns, pick, usable_rows
 
 MOST_COUNTED = 10**9  # NumPy's limit for drawing from counts
+MOST_DRAWN = 10**6  # one at a time
 
 
 def hold_out(
@@ -26,19 +27,18 @@ def hold_out(
     """
     check_number("share", share)
     check_number("random_state", random_state, whole=True)
-    columns = named_columns(table)
+    named_columns(table)  # refuses what is not a table
     positions = pd.Series(np.arange(len(table)))
     held = positions.sample(frac=min(share, 1), random_state=random_state).to_numpy()
     parts = table.iloc[np.setdiff1d(positions, held)], table.iloc[held]
-    if weights is not None:
-        name = pick(columns, weights).name
-        source, counts, _ = usable_rows(columns, plain(name), plain(name))
-        if (counts == counts.round()).all() and counts.sum() < MOST_COUNTED:
-            size = round(min(share, 1) * counts.sum())
-            random = np.random.default_rng(random_state)
-            drawn = random.multivariate_hypergeometric(counts.astype(int), size)
-            rows, kept = table.iloc[source], counts.astype(int) - drawn
-            parts = recounted(rows, name, kept), recounted(rows, name, drawn)
+    if (counts := counts_in(table, weights)) is not None:
+        random, share = np.random.default_rng(random_state), min(share, 1)
+        table, counts = table.iloc[counts.nonzero()[0]], counts[counts > 0]
+        if counts.sum() < MOST_COUNTED:
+            drawn = random.multivariate_hypergeometric(counts, round(share * counts.sum()))
+        else:
+            drawn = random.binomial(counts, share)
+        parts = recounted(table, weights, counts - drawn), recounted(table, weights, drawn)
     if parts[0].empty or parts[1].empty:
         raise TreelabError(
             f"Holding out {share:.0%} of so few rows leaves one part empty. "
@@ -47,7 +47,31 @@ def hold_out(
     return parts
 
 
-def recounted(rows: pd.DataFrame, name: Hashable, counts: Array) -> pd.DataFrame:
-    rows = rows.copy()
-    rows[name] = counts
+def resample(table: pd.DataFrame, weights: Hashable, seed: int) -> pd.DataFrame:
+    """A bootstrap sample. In a table of counts, the rows that they stand for are drawn."""
+    if (counts := counts_in(table, weights)) is None:
+        return table.sample(frac=1, replace=True, random_state=seed)
+    return recounted(table, weights, bootstrap(counts, seed))
+
+
+def bootstrap(counts: Ints, seed: int) -> Ints:
+    """The counts after as many rows as they add up to are drawn, with replacement."""
+    n = counts.sum()
+    if n > MOST_DRAWN:
+        return np.random.default_rng(seed).multinomial(n, counts / n)
+    drawn = np.random.RandomState(seed).choice(n, n)  # the draws of DataFrame.sample
+    return np.bincount(counts.cumsum().searchsorted(drawn, "right"), minlength=len(counts))
+
+
+def counts_in(table: pd.DataFrame, weights: Hashable) -> Ints | None:
+    """Each row's count, if the table has weights and they are counts."""
+    if weights is None:
+        return None
+    source, weight, _ = usable_rows(named_columns(table), plain(weights), plain(weights))
+    return np.bincount(source, weight, len(table)).astype(np.int64) if are_counts(weight) else None
+
+
+def recounted(table: pd.DataFrame, weights: Hashable, counts: Ints) -> pd.DataFrame:
+    rows = table.copy()
+    rows[pick(named_columns(table), weights).name] = counts
     return rows.iloc[counts.nonzero()[0]]

@@ -105,11 +105,7 @@ def to_json(model: Model) -> str:
     saved = {
         "format": FORMAT,
         "version": VERSION,
-        "schema": {
-            "columns": [column_to_dict(column) for column in model.schema.columns],
-            "target": column_to_dict(model.schema.target),
-            "weights": model.schema.weights,
-        },
+        "schema": schema_to_dict(model.schema),
         "recipe": recipe,
         "limits": asdict(model.limits),
         "unlabelled_rows": model.n_unlabelled,
@@ -120,6 +116,16 @@ def to_json(model: Model) -> str:
         "labels": sorted(model.labels.items()),
     }
     return json.dumps(saved, ensure_ascii=False, default=lambda array: array.tolist()) + "\n"
+
+
+def schema_to_dict(schema: Schema) -> dict[str, Any]:
+    return {
+        "columns": [column_to_dict(column) for column in schema.columns],
+        "target": column_to_dict(schema.target),
+        "weights": schema.weights,
+        "weight_unit": schema.weight_unit,
+        "limits_count_rows": schema.limits_count_rows,
+    }
 
 
 def column_to_dict(column: Column) -> dict[str, Any]:
@@ -163,9 +169,7 @@ def require(condition: Any, otherwise: str) -> None:
 
 
 def read_model(saved: dict[str, Any]) -> Model:
-    described = saved["schema"]
-    columns = tuple(read_column(**column) for column in described["columns"])
-    schema = Schema(columns, read_column(**described["target"]), described["weights"])
+    schema = read_schema(**saved["schema"])
     parts: dict[str, Any] = {"wary_of_cuts": bool(saved["recipe"]["wary_of_cuts"])}
     for part, choices in PARTS.items():
         name = str(saved["recipe"][part])
@@ -185,6 +189,15 @@ def read_model(saved: dict[str, Any]) -> Model:
     require(known, "a leaf's label is out of range")
     limits, n_unlabelled = Limits(**saved["limits"]), int(saved["unlabelled_rows"])
     return Model(schema, recipe, limits, nodes, ties, n_unlabelled, moved, labels)
+
+
+def read_schema(
+    columns: Any, target: Any, weights: Any, weight_unit: Any = 1, limits_count_rows: Any = False
+) -> Schema:
+    """Version 1 had only the first three. It read every weight as a count, as the defaults do."""
+    require(0 < weight_unit < np.inf, "its unit of weight is out of range")
+    read = tuple(read_column(**column) for column in columns)
+    return Schema(read, read_column(**target), weights, float(weight_unit), bool(limits_count_rows))
 
 
 def read_column(

@@ -58,6 +58,11 @@ class Search:
                 self.categories[name] = sorted(cells.dropna().unique())
                 cells = cells.map({label: i for i, label in enumerate(self.categories[name])})
             self.x[name] = cells.to_numpy(float)
+        # Whole weights are counts. Others are scaled to a mean of 1, and each row is one row.
+        weight = self.table.weight.to_numpy(float)
+        counts = (weight % 1 == 0).all()
+        self.weight = weight if counts else weight / weight.mean()
+        self.rows_per_weight = np.ones(len(weight)) if counts else 1 / self.weight
         y = self.table.y
         self.y = y.to_numpy() if self.criterion == "variance" else pd.factorize(y, sort=True)[0]
 
@@ -89,7 +94,8 @@ class Search:
             known = ~np.isnan(self.x[column][rows])
             for branches in self.partitions(column, rows):
                 sizes = np.array([weights[branch].sum() for branch in branches])
-                if (sizes > self.min_samples_leaf * (1 - SLACK)).sum() < 2:
+                n_rows = np.array([weights[b] @ self.rows_per_weight[rows[b]] for b in branches])
+                if (n_rows > self.min_samples_leaf * (1 - SLACK)).sum() < 2:
                     continue
                 before = sizes.sum() * self.impurity(rows[known], weights[known])
                 after = sizes @ [self.impurity(rows[b], weights[b]) for b in branches]
@@ -100,8 +106,8 @@ class Search:
 
     def best(self, rows, weights, depth):
         """The split that a node must make, or None if it must be a leaf."""
-        too_light = weights.sum() < self.min_samples_split * (1 - SLACK)
-        if len(set(self.y[rows])) == 1 or too_light or depth == self.max_depth:
+        too_few = weights @ self.rows_per_weight[rows] < self.min_samples_split * (1 - SLACK)
+        if len(set(self.y[rows])) == 1 or too_few or depth == self.max_depth:
             return None
         splits, slack = list(self.splits(rows, weights)), SLACK * self.impurity(rows, weights)
         top = max((split.merit for split in splits), default=0)
@@ -122,7 +128,7 @@ class Search:
     def walk(self, tree):
         """Each node, with the rows and weights that the printed questions send to it."""
         nodes = tree.nodes()
-        held = {0: (np.arange(len(self.y)), self.table.weight.to_numpy(float))}
+        held = {0: (np.arange(len(self.y)), self.weight)}
         for node in nodes.itertuples():
             rows, weights = held.pop(node.Index)
             children = list(nodes.index[nodes.parent.isin([node.Index])])
@@ -164,7 +170,7 @@ class Search:
                 as_leaf = self.error(rows, weights)
             else:
                 as_leaf = weights.sum() * self.impurity(rows, weights)
-            below[node.Index] = options | {1: as_leaf / self.table.weight.sum()}
+            below[node.Index] = options | {1: as_leaf / self.weight.sum()}
         return below[0]
 
 

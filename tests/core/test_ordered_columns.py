@@ -125,3 +125,9 @@ def test_a_new_time_of_day_is_placed_among_the_others():
     table = pd.DataFrame({"t": [*map(time, HOURS), None], "y": list("aaabbba")})
     tree = tl.cart(table, max_depth=1)
     assert [tree.predict({"t": at}) for at in (time(10, 59, 30), time(11, 1))] == ["a", "b"]
+
+
+def test_a_regression_worksheet_states_the_order_and_uses_it():
+    sheet = tl.worksheet(SHIRTS.assign(big=SHIRTS.big * 1.5), topics=["regression"])
+    assert "XS &lt; S &lt; M &lt; L &lt; XL &lt; XXL" in sheet.to_html()
+    assert "Where size &lt;= M: 0" in sheet.to_html(answers=True)

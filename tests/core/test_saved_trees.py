@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from format_1_table import TABLE
 from random_tables import ALGORITHMS, random_table
 
 import treelab as tl
@@ -87,6 +88,11 @@ def test_a_truncated_file_is_an_error(file):
         (["nodes", "weight"], [16], "differ in length"),
         (["questions", "column", 0], 99, "out of range"),
         (["questions", "value", 0], 99, "does not suit"),
+        (["schema", "weight_unit"], 0, "unit of weight"),
+        (["schema", "columns", 3, "ordered"], True, "numbers has categories"),
+        (["schema", "target", "originals"], [["label", 1]], "classes do not match"),
+        (["schema", "target", "originals"], [["eval", "1"]] * 3, "eval"),
+        (["schema", "target", "originals"], [["decimal", "one"]] * 3, "not a whole saved tree"),
         (["ties", "id", -1], 999, "ties"),
         (["recipe", "impurity"], "builtins.print", "builtins.print"),
     ],
@@ -114,3 +120,17 @@ def test_a_file_in_format_1_still_loads():
     assert tree.nodes().ties[4] == ["read_faq = no?"]
     assert tree.predict_proba({"referrer": "google"})["Premium"] == pytest.approx(0.6)
     assert tl.prune.by_min_gain(tree, 1.0).n_leaves == 4
+
+
+@pytest.mark.parametrize("name", ["cart", "c45", "regression"])
+def test_format_1_keeps_its_reading_of_weights_orders_and_classes(name, file):
+    # The release that wrote format 1 made these files, and what is expected of them.
+    folder = Path(__file__).with_name("format_1")
+    expected = json.loads((folder / "expected.json").read_text(encoding="utf-8"))[name]
+    loaded = tl.load(folder / f"{name}.json")
+    loaded.save(file)
+    for tree in loaded, pickle.loads((folder / f"{name}.pickle").read_bytes()), tl.load(file):
+        assert tree.to_text() == expected["text"]
+        assert tree.working(TABLE) == expected["working"]
+        assert tree.predict(TABLE).tolist() == pytest.approx(expected["predicted"])
+        assert tree.score(TABLE) == pytest.approx(expected["score"])

@@ -100,7 +100,7 @@ def test_small_blocks_change_no_tree(monkeypatch, seed):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("weight", [1e-150, 1 / 3, 1e150])
+@pytest.mark.parametrize("weight", [1e-150, 1 / 3, 1e150, 1e300])
 @pytest.mark.parametrize("grow", [tl.cart, tl.id3, tl.regression_tree])
 def test_the_unit_of_weight_changes_no_tree(grow, weight):
     random = np.random.default_rng(0)
@@ -108,9 +108,11 @@ def test_the_unit_of_weight_changes_no_tree(grow, weight):
     y = (table.x0 * table.x1 + random.normal(size=2000) > 0).astype(int)
     table = table.mask(random.random(table.shape) < 0.1).assign(y=y)
 
-    def thresholds(w):
-        limits = {"min_samples_leaf": 3 * w, "min_samples_split": 0, "max_depth": 6}
-        return grow(table.assign(w=w), "y", weights="w", **limits).model.nodes.questions.value
+    w = random.uniform(0.1, 2, 2000)
+
+    def thresholds(unit):
+        tree = grow(table.assign(w=w * unit), "y", weights="w", min_samples_leaf=3, max_depth=6)
+        return tree.model.nodes.questions.value
 
     np.testing.assert_array_equal(thresholds(weight), thresholds(1.0))
 

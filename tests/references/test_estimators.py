@@ -6,11 +6,13 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.ensemble import BaggingClassifier
+from sklearn.datasets import load_breast_cancer, load_iris
+from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier
 from sklearn.impute import SimpleImputer
 from sklearn.metrics import get_scorer
 from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.pipeline import make_pipeline
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from sklearn.utils.estimator_checks import check_estimator
 
 import treelab as tl
@@ -49,6 +51,56 @@ def test_classes_are_sorted_whatever_the_categoricals_order(titanic):
         fitted = CARTClassifier(max_depth=3).fit(X, ordered)
         assert list(fitted.classes_) == ["died", "survived"]
         assert get_scorer("roc_auc")(fitted, X, ordered) > 0.8
+
+
+@pytest.mark.parametrize("estimator", [*CLASSIFIERS, CARTRegressor])
+def test_sample_weights_that_add_up_to_1(estimator):
+    X, y = load_iris(return_X_y=True)
+    weighted = estimator().fit(X, y, sample_weight=np.full(150, 1 / 150))
+    assert repr(weighted.tree_) == repr(estimator().fit(X, y).tree_)
+
+
+def test_adaboost_over_our_stump_equals_scikit_learns():
+    X, y = load_breast_cancer(return_X_y=True)
+    ours, theirs = (
+        AdaBoostClassifier(stump(max_depth=1), n_estimators=10, random_state=0).fit(X, y)
+        for stump in (CARTClassifier, DecisionTreeClassifier)
+    )
+    assert ours.score(X, y) == pytest.approx(0.981, abs=5e-4)
+    np.testing.assert_allclose(ours.estimator_weights_, theirs.estimator_weights_)
+    np.testing.assert_allclose(ours.decision_function(X), theirs.decision_function(X))
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize(
+    "limit",
+    [
+        {"min_samples_leaf": 0.1},
+        {"min_samples_leaf": 0.033},
+        {"min_samples_leaf": 6},
+        {"min_samples_split": 0.25},
+        {"min_samples_split": 1.0},
+    ],
+)
+def test_limits_are_read_as_in_scikit_learn(limit, weighted):
+    random = np.random.default_rng(0)
+    X = random.normal(size=(205, 3)).astype(np.float32)
+    y = X[:, 0] + random.normal(size=205)
+    weight = random.uniform(0.001, 1, 205) if weighted else None
+    ours, theirs = (
+        tree(**limit).fit(X, y, weight) for tree in (CARTRegressor, DecisionTreeRegressor)
+    )
+    np.testing.assert_allclose(ours.predict(X), theirs.predict(X))
+    assert ours.get_params().items() >= limit.items()
+
+
+@pytest.mark.parametrize("estimator", CLASSIFIERS)
+def test_a_share_of_the_rows_counts_whole_weights(estimator):
+    X, y = load_iris(return_X_y=True)
+    n, model = np.arange(150) % 4, estimator(min_samples_leaf=0.2)
+    counted = model.fit(X, y, n).tree_
+    assert counted.nodes().rows.min() >= 0.2 * n.sum()
+    assert repr(counted) == repr(model.fit(X.repeat(n, axis=0), y.repeat(n)).tree_)
 
 
 def test_pipeline():

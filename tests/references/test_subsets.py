@@ -101,6 +101,19 @@ def test_no_subset_gains_more(width, n_classes, impurity, least):
     assert tree.working(table).value == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("impurity", [tl.gini, tl.variance])
+def test_no_allowed_subset_gains_more_when_a_limit_bars_the_best(impurity, seed):
+    random = np.random.default_rng(seed)
+    size = random.integers(1, 12, 13) ** 2
+    y = random.normal(size=13) * 8 / size if impurity is tl.variance else size < np.sort(size)[5]
+    table = pd.DataFrame({"x": list("abcdefghijklm"), "n": size, "y": y * 1})
+    least = int(size.sum() * 0.3)
+    grow = tl.regression_tree if impurity is tl.variance else tl.cart
+    tree = grow(table, subsets=True, weights="n", min_samples_leaf=least, max_depth=1)
+    assert tree.nodes().gain[0] == pytest.approx(best_gain_by_trying(table, impurity, least))
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_row_order_changes_nothing_and_files_keep_everything(seed):
     table = mixed_table(seed, rows=45, measured=seed % 2)

@@ -11,7 +11,7 @@ from treelab.engine.model import Model
 from treelab.engine.rounding import shown_thresholds
 from treelab.engine.routing import estimate
 from treelab.tables.cases import encode_labelled
-from treelab.tables.training import Schema
+from treelab.tables.training import Schema, named_columns
 
 
 def column_index(schema: Schema) -> pd.Index:
@@ -27,7 +27,8 @@ def importances(model: Model) -> pd.Series:
 def confusion(model: Model, table: pd.DataFrame) -> pd.DataFrame:
     classes, rows = model.schema.target.values, encode_labelled(table, model.schema, model.asked)
     counts = np.zeros((len(classes) + 1, len(classes)))  # The code of an unseen class is -1.
-    np.add.at(counts, (rows.y, model.decide(estimate(model, rows.cases))), rows.weight)
+    unit = model.schema.weight_unit if model.schema.weights in named_columns(table) else 1
+    np.add.at(counts, (rows.y, model.decide(estimate(model, rows.cases))), rows.weight / unit)
     actual = pd.Index([*classes, "(never seen in training)"], name="actual")
     matrix = pd.DataFrame(counts, actual, classes.rename("predicted"))
     matrix = matrix if counts[-1].any() else matrix.iloc[:-1]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -12,7 +12,16 @@ from treelab.arrays import Array, Bools, Floats, Ints, Pairs, places, slices, st
 from treelab.engine.impurity import Impurity
 from treelab.engine.ordering import MANY_BRANCHES, PLACE, partition, partition_copies, sort
 from treelab.engine.questions import EMPTY, UNKNOWN, Links, Questions, Shape
-from treelab.engine.targets import MANY_CLASSES, Classes, Entries, Measurements, Summary, summarise
+from treelab.engine.targets import (
+    MANY_CLASSES,
+    Classes,
+    Entries,
+    Measurements,
+    Summary,
+    Target,
+    count_rows,
+    summarise,
+)
 from treelab.tables.training import Data
 
 BATCH_ENTRIES = 100_000  # Fractional rows multiply, so a batch with more entries is halved,
@@ -63,6 +72,15 @@ class Batch:
         if self.data.schema.classes:
             return Classes(self.data, self.entries, self.nodes, self.impurity)
         return Measurements(self.data, self.entries, self.nodes)
+
+    @cached_property
+    def counted(self) -> Target:
+        """The entries as limits count them: by weight, or with each whole row as 1."""
+        data, entries = self.data, self.entries
+        if not data.schema.limits_count_rows:
+            return self.target
+        rows = replace(entries, weight=data.n_rows(entries.row, entries.weight))
+        return Target(rows, count_rows(data, entries, self.nodes))
 
     @cached_property
     def cells(self) -> int:
@@ -182,6 +200,10 @@ class Children:
     entries: Entries
     source: Ints  # the entry of the parent that each entry came from
     copied: bool  # whether some entry went down several branches
+
+    @property
+    def n_rows(self) -> Floats:
+        return count_rows(self.parents.data, self.entries, self.nodes)
 
     def batch(self, is_open: Bools) -> tuple[Ints, Batch]:
         """The open children, and their batch.

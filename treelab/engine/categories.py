@@ -19,6 +19,7 @@ class Categories:
     sizes: Ints  # the number of categories in each contest
     code: Ints
     tally: Floats
+    n_rows: Floats  # as limits count them
 
 
 def one_branch_each(found: Categories) -> Splits:
@@ -26,7 +27,7 @@ def one_branch_each(found: Categories) -> Splits:
     contests, search = found.contests, found.contests.search
     target, sizes = search.batch.target, found.sizes
     weight = target.weight(found.tally)
-    allowed = np.flatnonzero(run_totals(search.heavy_enough(weight).astype(np.intp), sizes) >= 2)
+    allowed = np.flatnonzero(run_totals(search.enough(found.n_rows).astype(np.intp), sizes) >= 2)
     cost = run_totals(target.cost(found.tally), sizes)[allowed]
 
     whole = search.batch.nodes.weight[contests.node]
@@ -37,11 +38,10 @@ def one_branch_each(found: Categories) -> Splits:
 
 def one_against_rest(found: Categories) -> Splits:
     """CART's question: `colour = green?`, yes or no."""
-    contests, search = found.contests, found.contests.search
-    target, sizes = search.batch.target, found.sizes
-    contest, yes = np.arange(len(sizes)).repeat(sizes), target.weight(found.tally)
-    lighter = np.minimum(yes, target.weight(contests.known).take(contest) - yes)
-    allowed = ((sizes > 1).take(contest) & search.heavy_enough(lighter)).nonzero()[0]
+    contests, sizes = found.contests, found.sizes
+    contest, yes = np.arange(len(sizes)).repeat(sizes), found.n_rows
+    fewer = np.minimum(yes, run_totals(yes, sizes).take(contest) - yes)
+    allowed = ((sizes > 1).take(contest) & contests.search.enough(fewer)).nonzero()[0]
     tally = found.tally.take(allowed, axis=1)
     best, splits = contests.two_way(contest.take(allowed), [tally], Shape.EQUALS)
     splits.value[:] = found.code.take(allowed.take(best))
@@ -64,4 +64,8 @@ def category_splits(search: Search, columns: Ints, ask: Callable[[Categories], S
     held, sizes = runs(contest)
     column, node = columns[held // n_nodes], held % n_nodes
     contests = Contests(search, column, node, run_totals(tally, sizes))
-    return ask(Categories(contests, sizes, code, tally))
+    n_rows = target.weight(tally)
+    if batch.data.schema.limits_count_rows:
+        each = np.tile(batch.counted.entries.weight, len(columns))
+        n_rows = np.bincount(pairs.group, each)[found].astype(float)
+    return ask(Categories(contests, sizes, code, tally, n_rows))

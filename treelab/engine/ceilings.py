@@ -33,7 +33,8 @@ class Ceilings:
     def __init__(self, search: Search) -> None:
         batch, target = search.batch, search.batch.target
         self.batch, self.gain = batch, np.empty(batch.order.shape, ROUGH)
-        self.least = max(search.min_leaf, target.lightest) * (1 - BLUR)  # that a side can weigh
+        min_weight = 0 if batch.data.schema.limits_count_rows else search.min_leaf
+        self.least = max(min_weight, target.lightest) * (1 - BLUR)  # that a side can weigh
         if target.weights is None and not batch.data.gaps and batch.impurity is not entropy:
             self.unit = target.unit
             self.slack = BLUR * batch.nodes.impurity + CRUMB * batch.sizes * target.unit

@@ -12,7 +12,7 @@ from treelab.engine.routing import all_visits, centred, losses
 from treelab.engine.targets import Entries
 from treelab.errors import TreelabError, check_number
 from treelab.tables.cases import Labelled
-from treelab.tables.training import Data
+from treelab.tables.training import Data, are_counts
 
 MOST_COPIES = 10_000_000
 MOST_CELLS = 500_000  # Every piece of a row has a number for each class. This many mix at a time.
@@ -21,26 +21,29 @@ MOST_CELLS = 500_000  # Every piece of a row has a number for each class. This m
 def deal(data: Data, folds: int, random_state: int | None) -> Iterator[Floats]:
     """For each fold, the weight of each row that it holds out. Each class is dealt evenly.
 
-    A row that stands for 5 rows is dealt as 5 rows. If the weights are not counts that could be
-    written out, each row goes whole to one fold.
+    A row that stands for 5 rows is dealt as 5 rows. If the weights are not counts, each row goes
+    whole to one fold.
     """
     check_number("folds", folds, least=2, whole=True)
     if random_state is not None:
         check_number("random_state", random_state, whole=True)
         random_state = int(random_state)
     weight = data.weight
-    counts = (weight == weight.round()).all() and weight.sum() <= MOST_COPIES
-    copies = weight.astype(np.intp) if counts else np.ones(len(weight), np.intp)
+    copies = weight.astype(np.int64) if are_counts(weight) else np.ones(len(weight), np.int64)
     if folds > copies.sum():
         raise TreelabError(
             f"{folds} folds need at least {folds} rows with a target, and the table has "
             f"{copies.sum()}. Use fewer folds or more rows."
         )
-    deck = np.random.default_rng(random_state).permutation(np.arange(len(weight)).repeat(copies))
+    # Counts too large to write out are shared evenly, and only what is left over is dealt.
+    each = copies // int(folds) if copies.sum() > MOST_COPIES else 0
+    deck = np.arange(len(weight)).repeat(copies - each * int(folds))
+    deck = np.random.default_rng(random_state).permutation(deck)
     if data.schema.classes:
         deck = deck[data.y[deck].argsort(kind="stable")]
     for fold in range(int(folds)):
-        yield np.bincount(deck[fold :: int(folds)], minlength=len(weight)) * weight / copies
+        dealt = np.bincount(deck[fold :: int(folds)], minlength=len(weight))
+        yield (each + dealt) * (weight / copies)
 
 
 @dataclass(eq=False)

@@ -39,7 +39,7 @@ def grow_trees(
     record = Record(limits, len(weights))
     work: Batch | Division
     work = Batch.of_roots(data, recipe.impurity, weights)
-    ids, is_open = record.add_roots(work.nodes)
+    ids, is_open = record.add_roots(work)
     waiting: list[tuple[Ints, int, Batch | Division]] = [(ids, 0, work)]
     if not is_open.all():
         waiting = [(ids[i : i + 1], 0, work.half(slice(i, i + 1))) for i in ids[is_open]]
@@ -60,7 +60,7 @@ def grow_trees(
             questions = record.decide(ids, work, splits, winners)
             if not questions.shape.any():
                 continue
-            del work.target  # Scoring is over, and its arrays are large.
+            del work.target, work.counted  # Scoring is over, and their arrays are large.
             work = work.divide(questions)
             record.count_copies(work, questions)
 
@@ -69,7 +69,7 @@ def grow_trees(
             continue
         children = work.children()
         parent, branch = ids[children.links.parent], children.links.branch
-        ids, is_open = record.add(children.nodes, parent, branch, depth + 1)
+        ids, is_open = record.add(children.nodes, children.n_rows, parent, branch, depth + 1)
         guide.follow(ids, parent, branch)
         if is_open.any():
             opened, work = children.batch(is_open)

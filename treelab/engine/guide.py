@@ -79,7 +79,8 @@ def forced(question: Questions, batch: Batch, node: int, path: Path) -> Splits:
     tally = batch.target.tally(group, len(branches), entry).astype(float)
     at, sizes, known = np.array([node]), np.array([len(branches)]), tally.sum(axis=1, keepdims=True)
     contests = Contests(Search(batch, min_leaf=0), question.column, at, known)
-    scored = one_branch_each(Categories(contests, sizes, branches, tally))
+    n_rows = np.bincount(group, batch.counted.entries.weight[entry]).astype(float)
+    scored = one_branch_each(Categories(contests, sizes, branches, tally, n_rows))
     return replace(scored, shape=question.shape, value=question.value, subset=question.subset)
 
 

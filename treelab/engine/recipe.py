@@ -84,7 +84,7 @@ class Recipe:
 
 @dataclass(frozen=True)
 class Limits:
-    """When growth stops. Limits on rows count weight."""
+    """When growth stops. A row with a count of 5 is five rows."""
 
     max_depth: int | None = None
     min_samples_split: float = 2

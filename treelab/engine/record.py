@@ -12,7 +12,7 @@ from treelab.engine.questions import Questions
 from treelab.engine.recipe import Limits
 from treelab.engine.rounding import shown_thresholds
 from treelab.engine.scoring import Splits
-from treelab.engine.targets import TOLERANCE, Summary
+from treelab.engine.targets import TOLERANCE, Summary, count_rows
 from treelab.errors import TreelabError, quote
 from treelab.tables.training import Data
 
@@ -35,14 +35,18 @@ class Record:
         self.runs = [np.empty((2, 0), np.intp)]
         self.stopped: list[tuple[Ints, Array]] = []
 
-    def add_roots(self, nodes: Summary) -> tuple[Ints, Array]:
-        return self.add(nodes, np.full(self.n_trees, -1), np.zeros(self.n_trees, np.intp), depth=0)
+    def add_roots(self, roots: Batch) -> tuple[Ints, Array]:
+        parent, branch = np.full(self.n_trees, -1), np.zeros(self.n_trees, np.intp)
+        n_rows = count_rows(roots.data, roots.entries, roots.nodes)
+        return self.add(roots.nodes, n_rows, parent, branch, depth=0)
 
-    def add(self, nodes: Summary, parent: Ints, branch: Ints, depth: int) -> tuple[Ints, Array]:
+    def add(
+        self, nodes: Summary, n_rows: Floats, parent: Ints, branch: Ints, depth: int
+    ) -> tuple[Ints, Array]:
         """Note new nodes. Returns their ids, and which of them may be split."""
         reason = np.zeros(len(nodes), np.int8)
-        too_light = nodes.weight < self.limits.min_samples_split * (1 - TOLERANCE)
-        reason[too_light] = Reason.MIN_SAMPLES_SPLIT
+        too_few = n_rows < self.limits.min_samples_split * (1 - TOLERANCE)
+        reason[too_few] = Reason.MIN_SAMPLES_SPLIT
         if depth == self.limits.max_depth:
             reason[:] = Reason.MAX_DEPTH
         reason[nodes.pure] = Reason.PURE

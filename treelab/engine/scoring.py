@@ -55,14 +55,14 @@ class Search:
     """What a search for splits allows, and what it keeps."""
 
     batch: Batch
-    min_leaf: float  # the known weight that two branches must each hold
+    min_leaf: float  # the rows with a known value that two branches must each hold
     with_split_info: bool = True  # growth by gain alone is quicker without
     by_ratio: bool = False  # rank one column's splits by gain ratio, not by gain
     keep_all: bool = False  # keep every split, to draw them, and not just each column's best
     wary_of_cuts: bool = False  # count the thresholds, and allow none near either end
 
-    def heavy_enough(self, weight: Floats) -> Bools:
-        return weight >= self.min_leaf * (1 - TOLERANCE)
+    def enough(self, n_rows: Floats) -> Bools:
+        return n_rows >= self.min_leaf * (1 - TOLERANCE)
 
 
 @dataclass(eq=False)

@@ -8,7 +8,7 @@ from treelab.arrays import Bools, Floats, Ints, starts
 from treelab.engine.categories import Categories
 from treelab.engine.own_impurity import OwnImpurity
 from treelab.engine.questions import Shape
-from treelab.engine.scoring import Search, Splits
+from treelab.engine.scoring import Splits
 from treelab.errors import TreelabError, quote
 
 FEW = 12  # Up to this many categories, every subset is tried even if sorting would do.
@@ -17,72 +17,91 @@ MOST_CELLS = 2**21  # the most subsets × classes that are scored at once
 
 def best_subset(found: Categories) -> Splits:
     """The best way to deal the categories into two groups. The shorter list answers yes."""
-    contests, search = found.contests, found.contests.search
     results = [Splits.empty()]
-    for size, alike in equal_sizes(found):
-        at = starts(found.sizes)[alike, None] + np.arange(size)
-        tally, code = found.tally[:, at], found.code[at]  # tally[:, contest, category]
-        if sorting_will_do(search, size):
-            # Breiman's theorem: sorted by their mean, the best subset is the first few categories.
-            order = by_mean(search, tally)
-            code = np.take_along_axis(code, order, axis=1)
-            yes = np.take_along_axis(tally, order[None], axis=2).cumsum(axis=2)[..., :-1]
-            subsets = None
-        else:
-            subsets = every_subset(size)
-            yes = tally @ subsets.T
-
-        n_subsets = yes.shape[2]
-        rivals = contests.select(alike)
-        weight = search.batch.target.weight(yes := yes.reshape(len(yes), -1))
-        rest = search.batch.target.weight(rivals.known).repeat(n_subsets) - weight
-        allowed = search.heavy_enough(np.minimum(weight, rest)).nonzero()[0]
-        best, splits = rivals.two_way(allowed // n_subsets, [yes[:, allowed]], Shape.WITHIN)
-        for i, (contest, k) in enumerate(zip(*np.divmod(allowed[best], n_subsets), strict=True)):
-            inside = np.arange(size) <= k if subsets is None else subsets[k]
-            sides = (tuple(sorted(code[contest, side].tolist())) for side in (inside, ~inside))
-            splits.subset[i] = min(sides, key=lambda side: (len(side), side))
-        results.append(splits)
+    for size in np.unique(found.sizes[found.sizes > 1]).tolist()[::-1]:
+        results += best_of_size(found, size)
     splits = Splits.join(results)
     return splits[splits.in_order()]
 
 
-def equal_sizes(found: Categories) -> Iterator[tuple[int, Ints]]:
-    """Contests with the same number of categories, as many at a time as memory allows."""
-    contests, search = found.contests, found.contests.search
-    for size in np.unique(found.sizes[found.sizes > 1]).tolist()[::-1]:
-        alike = np.flatnonzero(found.sizes == size)
-        n_subsets = size - 1 if sorting_will_do(search, size) else 2 ** (size - 1) - 1
-        cells = n_subsets * search.batch.target.height
-        if cells > MOST_CELLS and n_subsets >= 2**FEW and not sorting_will_do(search, size):
-            name = search.batch.data.schema.columns[contests.column[alike[0]]].name
-            raise TreelabError(
-                f"Column {quote(name)} has {size} categories, which is too many to try every "
-                "subset. The short cut needs measurements, or two classes and a built-in "
-                "criterion. Merge some categories, or use subsets=False."
-            )
-        step = max(1, MOST_CELLS // cells)
-        for first in range(0, len(alike), step):
-            yield size, alike[first : first + step]
+def best_of_size(found: Categories, size: int) -> Iterator[Splits]:
+    """The best subsets in the contests that have this many categories."""
+    batch, alike = found.contests.search.batch, np.flatnonzero(found.sizes == size)
+    at = starts(found.sizes)[alike, None] + np.arange(size)  # at[contest, category]
+    cells = (2 ** (size - 1) - 1) * batch.target.height
+    too_many = size > FEW + 1 and cells > MOST_CELLS
+    own = isinstance(batch.impurity, OwnImpurity)
+    if size > FEW and len(batch.data.classes_present) <= 2 and not own:
+        # Breiman's theorem, which needs a concave impurity: sorted by their mean, the best subset
+        # is the first few categories. If a limit on rows bars that one, any other may be the best.
+        in_order = by_mean(found, at)
+        settled = best_cut_is_allowed(found, in_order) | too_many
+        yield best_of(found, alike[settled], in_order[settled], first_few=True)
+        alike, at = alike[~settled], at[~settled]
+    elif too_many:
+        name = batch.data.schema.columns[found.contests.column[alike[0]]].name
+        raise TreelabError(
+            f"Column {quote(name)} has {size} categories, which is too many to try every "
+            "subset. The short cut needs measurements, or two classes and a built-in "
+            "criterion. Merge some categories, or use subsets=False."
+        )
+    step = max(1, MOST_CELLS // cells)
+    for first in range(0, len(alike), step):
+        part = slice(first, first + step)
+        yield best_of(found, alike[part], at[part], first_few=False)
 
 
-def sorting_will_do(search: Search, size: int) -> bool:
-    batch = search.batch
-    own = isinstance(batch.impurity, OwnImpurity)  # The theorem needs a concave impurity.
-    return size > FEW and len(batch.data.classes_present) <= 2 and not own
+def best_of(found: Categories, alike: Ints, at: Ints, *, first_few: bool) -> Splits:
+    """Score every subset of the categories `at`, or only each first few of them."""
+    if len(alike) == 0:
+        return Splits.empty()
+    totals = totals_of_first_few if first_few else totals_of_every_subset
+    yes, n_yes = totals(found.tally[:, at]), totals(found.n_rows[at])
+    n_no = found.n_rows[at].sum(axis=1, keepdims=True) - n_yes
+    contest, subset = found.contests.search.enough(np.minimum(n_yes, n_no)).nonzero()
+    rivals = found.contests.select(alike)
+    best, splits = rivals.two_way(contest, [yes[:, contest, subset]], Shape.WITHIN)
+    place = np.arange(at.shape[1])
+    for i, (code, k) in enumerate(zip(found.code[at[contest[best]]], subset[best], strict=True)):
+        inside = place <= k if first_few else (k + 1) & (1 << place) > 0
+        sides = (tuple(sorted(code[side].tolist())) for side in (inside, ~inside))
+        splits.subset[i] = min(sides, key=lambda side: (len(side), side))
+    return splits
 
 
-def by_mean(search: Search, tally: Floats) -> Ints:
+def by_mean(found: Categories, at: Ints) -> Ints:
     """The categories in order of their mean, or of their share of one of the two classes."""
-    classes = search.batch.data.classes_present
-    mean = tally[classes[0] if len(classes) else 1] / search.batch.target.weight(tally)
-    return mean.round(12).argsort(axis=1, kind="stable")
+    batch, tally = found.contests.search.batch, found.tally[:, at]
+    classes = batch.data.classes_present
+    mean = tally[classes[0] if len(classes) else 1] / batch.target.weight(tally)
+    return np.take_along_axis(at, mean.round(12).argsort(axis=1, kind="stable"), axis=1)
 
 
-def every_subset(size: int) -> Bools:
-    """A row for each way to split the categories in two. The last is never inside.
+def best_cut_is_allowed(found: Categories, at: Ints) -> Bools:
+    """For each contest, whether the best first few categories leave enough rows on both sides."""
+    search, tally, n_rows = found.contests.search, found.tally[:, at], found.n_rows[at]
+    if search.enough(n_rows).all():
+        return np.ones(len(at), bool)
+    yes, no = totals_of_first_few(tally), totals_of_first_few(tally[..., ::-1])[..., ::-1]
+    cost = sum(search.batch.target.cost(side.reshape(len(side), -1)) for side in (yes, no))
+    best = np.reshape(cost, (len(at), -1)).argmin(axis=1)
+    n_yes = totals_of_first_few(n_rows)[np.arange(len(at)), best]
+    return search.enough(np.minimum(n_yes, n_rows.sum(axis=1) - n_yes))
 
-    >>> every_subset(3).astype(int).tolist()
-    [[1, 0, 0], [0, 1, 0], [1, 1, 0]]
+
+def totals_of_first_few(values: Floats) -> Floats:
+    return values.cumsum(axis=-1)[..., :-1]
+
+
+def totals_of_every_subset(values: Floats) -> Floats:
+    """A total for each way to split the last axis in two. The last value is never inside.
+
+    The subset at place k holds the values whose bits are set in k + 1.
+
+    >>> totals_of_every_subset(np.array([1.0, 10, 100, 1000])).tolist()
+    [1.0, 10.0, 11.0, 100.0, 101.0, 110.0, 111.0]
     """
-    return np.arange(1, 2 ** (size - 1))[:, None] & (1 << np.arange(size)) > 0
+    totals = np.zeros((*values.shape[:-1], 1))
+    for i in range(values.shape[-1] - 1):
+        totals = np.concatenate([totals, totals + values[..., i, None]], axis=-1)
+    return totals[..., 1:]

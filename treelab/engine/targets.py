@@ -55,6 +55,13 @@ def summarise(data: Data, entries: Entries, n_nodes: int, impurity: Impurity) ->
     return Summary(weight, (low + mean)[:, None], variance, pure)
 
 
+def count_rows(data: Data, entries: Entries, nodes: Summary) -> Floats:
+    """The rows at each node, as limits count them."""
+    if not data.schema.limits_count_rows:
+        return nodes.weight
+    return np.bincount(entries.node, data.n_rows(entries.row, entries.weight)).astype(float)
+
+
 def tolerance(impurity: Floats, mean: Floats | None = None) -> Floats:
     """How far apart two gains at a node can be and still be equal."""
     if mean is None:
@@ -80,10 +87,10 @@ class Target:
     them several times faster. A grain is a power of two, so that whole weights stay whole.
     """
 
-    def __init__(self, entries: Entries, nodes: Summary) -> None:
-        self.entries, self.lightest = entries, entries.weight.min()
+    def __init__(self, entries: Entries, node_weight: Floats) -> None:
+        self.entries, self.node_weight, self.lightest = entries, node_weight, entries.weight.min()
         self.weights = None if self.lightest == 1 == entries.weight.max() else entries.weight
-        self.grain: Floats = np.maximum(np.ldexp(1 / GRAINS, np.frexp(nodes.weight)[1]), SMALLEST)
+        self.grain: Floats = np.maximum(np.ldexp(1 / GRAINS, np.frexp(node_weight)[1]), SMALLEST)
 
     @cached_property
     def weight_grains(self) -> Ints:
@@ -95,7 +102,7 @@ class Classes(Target):
     """A tally holds the weight of each class."""
 
     def __init__(self, data: Data, entries: Entries, nodes: Summary, impurity: Impurity) -> None:
-        super().__init__(entries, nodes)
+        super().__init__(entries, nodes.weight)
         self.y: Array = data.y.take(entries.row)
         self.height = len(data.schema.classes)
         symmetric = impurity in (entropy, gini, misclassification)
@@ -155,7 +162,7 @@ class Measurements(Target):
         # Centred and scaled within each node, so that no offset or unit costs any precision.
         mean = nodes.value[:, 0]
         self.unit = nodes.impurity + (nodes.impurity == 0)
-        super().__init__(entries, nodes)
+        super().__init__(entries, nodes.weight)
         self.y: Array = data.y.take(entries.row) - mean.take(entries.node)
         self.y /= np.sqrt(self.unit).take(entries.node)
         self.tolerance = tolerance(nodes.impurity, mean)

@@ -63,8 +63,8 @@ def threshold_splits(
     If some cuts are `listed`, by their place in the batch's order, no others are scored.
     """
     batch = search.batch
-    # A cut needs two known values, and enough weight for two leaves.
-    divisible = (batch.n_known > 1) & search.heavy_enough(batch.weight * (0.5 + TOLERANCE))
+    # A cut needs two known values, and enough rows for two leaves.
+    divisible = (batch.n_known > 1) & search.enough(batch.counted.node_weight * (0.5 + TOLERANCE))
     node, which = places((wanted & divisible).T)
     if len(node) == 0:
         return []
@@ -97,16 +97,16 @@ def best_cuts(search: Search, lineup: Lineup, place: Placement, listed: Bools | 
 
 
 def allowed_cuts(search: Search, lineup: Lineup) -> Bools:
-    """Whether a cut may follow each entry: the value must change, and no side be too light."""
-    target, x, sizes = search.batch.target, lineup.x, lineup.sizes
+    """Whether a cut may follow each entry: the value must change, and no side be too small."""
+    counted, x, sizes = search.batch.counted, lineup.x, lineup.sizes
     cut = np.empty(len(x), bool)
     np.less(x[:-1], x[1:], out=cut[:-1])
     cut[lineup.last] = False
-    if search.wary_of_cuts or target.lightest < search.min_leaf:
-        left, before, known = lineup.totals(target.weight_grains)
+    if search.wary_of_cuts or counted.lightest < search.min_leaf:
+        left, before, known = lineup.totals(counted.weight_grains)
         left -= before.repeat(sizes)
         least: Floats | float = search.min_leaf
-        grain = target.grain.take(lineup.node)
+        grain = counted.grain.take(lineup.node)
         if search.wary_of_cuts:
             n_classes = len(search.batch.data.schema.classes)
             least = np.maximum(least, least_side(grain * known, n_classes))

@@ -9,9 +9,10 @@ import pandas as pd
 
 from treelab.arrays import Array, Bools, Floats, Ints
 from treelab.errors import TreelabError, no_such, quote
-from treelab.tables.columns import UNSEEN, Column, Label, has_values, kind_of, plain
+from treelab.tables.columns import EXACT, UNSEEN, Column, Label, has_values, kind_of, plain
 
 LARGEST_TARGET = 1e150  # its square must still be a float
+MOST_CODES = 20  # A target with more distinct numbers is taken for measurements.
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,8 @@ class Schema:
     columns: tuple[Column, ...]
     target: Column
     weights: Label | None = None
+    weight_unit: float = 1.0  # Weights are divided by this: the weight that stands for one row.
+    limits_count_rows: bool = False  # and not weight, as they do where weights are counts
 
     @property
     def classes(self) -> tuple[Label, ...]:
@@ -84,6 +87,10 @@ class Data:
         codes = (pd.factorize(self.x[column])[0] + 1 for column in self.numeric[which])
         return which, np.array([code.astype(np.min_scalar_type(code.max())) for code in codes])
 
+    def n_rows(self, row: Ints, weight: Floats) -> Floats:
+        """How many rows a limit such as `min_samples_leaf` counts, for this weight of each row."""
+        return weight / self.weight.take(row) if self.schema.limits_count_rows else weight
+
     def cells(self, column: Ints, row: Ints) -> Floats:
         """x[column, row], by a quicker route."""
         return self.x.take(column * self.x.shape[1] + row)
@@ -120,14 +127,29 @@ def pick(columns: dict[Label, pd.Series], name: Hashable) -> pd.Series:
     return columns[plain(name)]
 
 
-def holds_measurements(cells: pd.Series, weight: float = 0) -> bool:
-    """Whether a column's numbers are amounts, not codes: some have decimals, or most differ."""
+def holds_measurements(cells: pd.Series, most_codes: float = MOST_CODES) -> bool:
+    """Whether a column's numbers are amounts, not codes: some have decimals, or many differ."""
     if not has_values(cells) or kind_of(cells) != "number":
         return False
-    known = cells.to_numpy(float, na_value=np.nan)
-    distinct = pd.unique(known := known[known == known])
-    most_differ = len(distinct) > max(20, len(known) / 2, weight / 2)
-    return bool((distinct != distinct.round()).any()) or most_differ
+    distinct = pd.unique(cells.dropna().to_numpy(float))
+    return bool((distinct != distinct.round()).any()) or len(distinct) > most_codes
+
+
+def are_counts(weight: Floats) -> bool:
+    """Whether weights are whole numbers. A huge float is whole only for want of digits."""
+    return bool((weight == weight.round()).all() and weight.sum() < EXACT)
+
+
+def read_weights(weight: Floats, as_cases: bool) -> tuple[float, bool]:
+    """The weight that stands for one row, and whether limits count rows in place of weight.
+
+    Whole numbers are counts. Others only say how much each row matters, so they are scaled to
+    a mean of 1. C4.5 reads any weight `as_cases`, and so they are only ever scaled up.
+    """
+    if are_counts(weight):
+        return 1.0, False
+    mean = float(weight.max() * (weight / weight.max()).mean())  # exact, if all are equal
+    return (min(mean, 1.0), False) if as_cases else (mean, True)
 
 
 def prepare(
@@ -138,6 +160,7 @@ def prepare(
     weights: Hashable = None,
     categorical: Iterable[Hashable] | None = None,
     use_order: bool = False,
+    weights_as_cases: bool = False,
 ) -> Data:
     """Check a table and encode it. With `regression=None` the target's values decide.
 
@@ -164,7 +187,9 @@ def prepare(
     for name, cells in columns.items():  # Text is slow to match, so do that once.
         if isinstance(cells.dtype, pd.StringDtype) and name != weights:
             columns[name] = cells.astype("category")
-    outcome = describe_target(columns[target], regression, target in labels, weight.sum())
+    unit, limits_count_rows = read_weights(weight, weights_as_cases)
+    n_rows = max(len(weight), weight.sum())
+    outcome = describe_target(columns[target], regression, target in labels, n_rows)
     features = tuple(
         Column.of(cells, as_labels=name in labels, use_order=use_order)
         for name, cells in columns.items()
@@ -174,7 +199,8 @@ def prepare(
     for values, column in zip(x, features, strict=True):
         values[:] = column.encode(columns[column.name])
     y = encode_target(outcome, columns[target])
-    return Data(Schema(features, outcome, weights), x, y, weight, source, n_unlabelled)
+    schema = Schema(features, outcome, weights, unit, limits_count_rows)
+    return Data(schema, x, y, weight / unit, source, n_unlabelled)
 
 
 def usable_rows(
@@ -188,8 +214,8 @@ def usable_rows(
         weight = Column(weights, "number").encode(cells)
         if len(bad := np.flatnonzero(~(weight >= 0))):
             raise TreelabError(
-                f"Column {quote(weights)} counts rows, but row {quote(cells.index[bad[0]])} has "
-                f"{cells.iloc[bad[0]]}. Every count must be given, and be 0 or more."
+                f"Column {quote(weights)} holds weights, but row {quote(cells.index[bad[0]])} has "
+                f"{cells.iloc[bad[0]]}. Every weight must be given, and be 0 or more."
             )
     source = np.flatnonzero(labelled & (weight > 0))
     if len(source) == 0:
@@ -199,11 +225,13 @@ def usable_rows(
 
 
 def describe_target(
-    cells: pd.Series, regression: bool | None, as_labels: bool, weight: float
+    cells: pd.Series, regression: bool | None, as_labels: bool, n_rows: float
 ) -> Column:
     name = quote(cells.name)
     kind = "category" if as_labels else kind_of(cells)
-    measured = not regression and kind == "number" and holds_measurements(cells, weight)
+    # A classifier that was asked for by name takes many classes, unless most rows have their own.
+    most_codes = MOST_CODES if regression is None else max(MOST_CODES, n_rows / 2)
+    measured = not regression and kind == "number" and holds_measurements(cells, most_codes)
     if regression or (regression is None and measured):
         if kind != "number":
             raise TreelabError(
@@ -247,4 +275,4 @@ def conform(table: pd.DataFrame, schema: Schema) -> Data:
                 f"The tree never saw {quote(value)} in column {quote(column.name)}. "
                 "Pass the table that it was grown from."
             )
-    return Data(schema, x, y, weight, source, n_unlabelled)
+    return Data(schema, x, y, weight / schema.weight_unit, source, n_unlabelled)

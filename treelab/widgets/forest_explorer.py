@@ -18,6 +18,7 @@ from treelab.engine.model import Model
 from treelab.engine.targets import majority
 from treelab.errors import TreelabError
 from treelab.regrowth import Regrower
+from treelab.sampling import bootstrap, counts_in
 from treelab.tables.cases import Cases, encode_labelled
 from treelab.tables.columns import plain
 from treelab.tables.training import conform, named_columns, pick
@@ -61,13 +62,15 @@ class ForestExplorer(TreeWidget):
         return self._view(plane(self.x, self.y), self.random.value, **self.chosen)
 
     def bagged(self, names: tuple[Hashable, Hashable], options: dict[str, Any]) -> list[Model]:
-        """The tree of `training.sample(frac=1, replace=True, random_state=seed)`, for each seed."""
+        """The tree of `self.resample(seed)`, for each seed."""
         model = self.grow_afresh(names, **options).model
         table = self.narrowed(self.training, names)
-        data, n = conform(table, model.schema), len(table)
+        data = conform(table, model.schema)
         grower = Regrower(model, data, table, self.algorithm, self.options | options)
-        drawn = (np.random.RandomState(seed).choice(n, n) for seed in range(SIZES[-1]))
-        samples = (np.bincount(rows, minlength=n)[data.source] * data.weight for rows in drawn)
+        if (counts := counts_in(table, model.schema.weights)) is None:
+            counts = np.ones(len(table), np.intp)
+        each = data.weight / counts[data.source]  # the weight of one row that is drawn
+        samples = (bootstrap(counts, seed)[data.source] * each for seed in range(SIZES[-1]))
         with progress.task("Growing the forest") as report:
             return list(grower.trees(samples, lambda done: report(done / SIZES[-1])))
 

@@ -18,7 +18,7 @@ from treelab.engine.inspection import NodeRows
 from treelab.engine.model import Model
 from treelab.engine.recipe import Criterion
 from treelab.errors import TreelabError, no_such, quote
-from treelab.sampling import hold_out
+from treelab.sampling import hold_out, resample
 from treelab.tables.columns import plain
 from treelab.tables.training import conform
 from treelab.tree import Tree
@@ -103,7 +103,7 @@ class TreeWidget(Explorer):
     def resample(self, seed: int | None) -> pd.DataFrame:
         """As many rows as there are, drawn with replacement. With no seed, the rows as they are."""
         rows = self.training
-        return rows if seed is None else rows.sample(frac=1, replace=True, random_state=seed)
+        return rows if seed is None else resample(rows, self.schema.weights, seed)
 
     def narrowed(self, table: pd.DataFrame, columns: Collection[Hashable]) -> pd.DataFrame:
         """A table with only these columns to ask about. Its target and weights stay."""

@@ -2,10 +2,12 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from treelab.algorithms import prepare_for, regression_tree
 from treelab.draw import words
 from treelab.errors import TreelabError, quote
 from treelab.tables.columns import kind_of
@@ -69,11 +71,14 @@ def material(
 ) -> Material:
     """With `regression=None`, the target's values decide."""
     rows, target, weights = layout.as_rows(table)
-    data = prepare(rows, target, regression=regression, weights=weights, categorical=categorical)
+    options: dict[str, Any] = {"weights": weights, "categorical": categorical}
+    data = prepare(rows, target, regression=regression, **options)
     name, classes = data.schema.target.name, data.schema.classes
     numbered = name not in categorical and kind_of(named_columns(rows)[name]) == "number"
     if regression is None and numbered and len(classes) > MOST_CLASSES:
         return material(table, layout, categorical, regression=True)
+    if not classes:  # A regression tree asks about ordered categories in their order.
+        _, data = prepare_for(regression_tree, rows, target, options)
     made = Material(data, Printed(layout.caption(data), table))
     check(made)
     return made
@@ -98,7 +103,7 @@ def check(made: Material) -> None:
     schema, target = data.schema, quote(data.schema.target.name)
     if data.n_unlabelled:
         raise TreelabError(f"Some rows have no {target}. Fill it in, or leave those rows out.")
-    if (data.weight % 1).any():
+    if schema.limits_count_rows:  # as they do where weights are not counts
         raise TreelabError("A worksheet counts whole rows. Make every count a whole number.")
     if len(set(data.y)) < 2:
         raise TreelabError(f"Every row has the same {target}. Add some rows that differ.")

@@ -81,6 +81,10 @@ def regression(material: Material) -> Exercise:
     )
     if material.data.schema.n_categories.any():
         rules += " Ask of a category whether it equals one value."
+    for column in material.data.schema.columns:
+        if column.ordered:
+            order = " < ".join(map(words.name, column.categories))
+            rules += f" Ask of “{words.name(column.name)}” whether it is at most a value: {order}."
     return Exercise("A regression tree", material.printed, rules, parts)
 
 

@@ -1,0 +1,123 @@
+"""Whole weights are counts. The scale of any others changes nothing."""
+
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from brute_force import Search
+from random_tables import ALGORITHMS, random_table
+
+import treelab as tl
+from treelab.sampling import resample
+
+IRIS = tl.datasets.load("iris")
+EVERY = [*ALGORITHMS, tl.c45]
+SUBSETS = [(grow, {}) for grow in EVERY] + [(tl.cart, {"subsets": True})]
+
+
+def all_that_is_shown(grow, table, **options):
+    """The text of everything that can be done with a table of this algorithm's kind."""
+    weights = {"weights": "weight"} if "weight" in table else {}
+    tree = grow(table, "y", **weights, **options)
+    validated = tl.prune.cross_validate(table, "y", 3, algorithm=grow, **weights, **options)
+    shown = [
+        tree,
+        tree.to_dot(),
+        tree.rules(),
+        tree.explain({}),
+        tree.nodes().round(9).to_csv(),
+        tree.working(table),
+        pickle.loads(pickle.dumps(tree)).working(table),
+        tree.candidates(table).round(9),
+        tree.confusion(table).round(9) if tree.classes else "",
+        round(tree.score(table), 9),
+        tl.prune.path(tree).round(9),
+        tl.prune.by_holdout(tree, table),
+        validated,
+        validated.table.round(9),
+        tl.split_table(table, "y", **weights).round(9),
+        tl.working(table, "y", "many", **weights),
+        tl.by_hand(table, "y", **weights).ask("size").finish(min_samples_leaf=2),
+    ]
+    return [str(each) for each in shown]
+
+
+@pytest.mark.parametrize("grow", EVERY)
+def test_equal_weights_that_add_up_to_1_give_the_unweighted_tree(grow):
+    target = "petalwidth" if grow is tl.regression_tree else "class"
+    weighted = grow(IRIS.assign(w=1 / 150), target, weights="w")
+    assert weighted.n_leaves > 2
+    assert weighted.to_dot() == grow(IRIS, target).to_dot()
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize(("grow", "options"), SUBSETS)
+def test_equal_small_weights_change_nothing_that_is_shown(grow, options, seed):
+    table = random_table(seed, grow).drop(columns="weight")
+    weighted = table.assign(weight=0.007)
+    assert all_that_is_shown(grow, weighted, **options) == all_that_is_shown(grow, table, **options)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(("grow", "options"), SUBSETS)
+def test_rescaling_small_weights_changes_nothing_that_is_shown(grow, options, seed):
+    table, random = random_table(seed, grow), np.random.default_rng(seed)
+    weight, options = random.uniform(0.01, 1, 50), options | {"min_samples_leaf": 1 + seed}
+    expected = all_that_is_shown(grow, table.assign(weight=weight), **options)
+    for scale in 1 / weight.sum(), 1e-30, (0.9 if grow is tl.c45 else 1234.5):
+        assert all_that_is_shown(grow, table.assign(weight=weight * scale), **options) == expected
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(("grow", "options"), SUBSETS)
+def test_whole_weights_give_the_tree_of_their_rows(grow, options, seed):
+    counts = np.random.default_rng(seed).integers(0, 5, 50).astype(float)
+    table = random_table(seed, grow).assign(weight=counts)
+    written_out = table.loc[table.index.repeat(counts)].drop(columns="weight")
+    options = options | {"min_samples_leaf": 1 + seed, "min_samples_split": 9}
+    facts = ["parent", "rows", "prediction", "question", "gain", "why_leaf"]
+    counted, other = grow(table, weights="weight", **options), grow(written_out, **options)
+    pd.testing.assert_frame_equal(counted.nodes()[facts], other.nodes()[facts])
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("grow", ALGORITHMS)
+def test_limits_count_rows_however_uneven_the_weights(grow, seed):
+    weight = 10 ** np.random.default_rng(seed).normal(-3, 1, 60)
+    table = random_table(seed, grow, 60).assign(weight=weight)
+    limits = {"min_samples_leaf": 1 + seed, "min_samples_split": 8, "max_depth": 4}
+    limits |= {} if grow is tl.regression_tree else {"criterion": "gini"}
+    Search(table, grow is tl.id3, **limits).check(grow(table, weights="weight", **limits))
+
+
+@pytest.mark.parametrize("x", [[1, 2, 3, 4], list("abbb")])
+@pytest.mark.parametrize("options", [{}, {"subsets": True}])
+def test_a_light_row_is_a_whole_row_and_a_heavy_one_is_no_more(x, options):
+    table = pd.DataFrame({"x": x, "y": list("pqqq")})
+    light, heavy = table.assign(w=[0.001, 1, 1, 1]), table.assign(w=[99.5, 1, 1, 1])
+    assert tl.cart(light, weights="w", **options).score(table) == 1
+    assert tl.cart(heavy, weights="w", min_samples_leaf=2, **options).score(table) < 1
+
+
+def test_c45_reads_weights_as_cases_unless_their_mean_is_below_1():
+    table = pd.DataFrame({"x": list("ab"), "y": list("pq")})
+    cases = tl.c45(table.assign(w=[2.5, 7.5]), weights="w")
+    assert cases.to_text() == "x = a: p (2.5)\nx = b: q (7.5)"
+    assert tl.c45(table.assign(w=[0.25, 0.75]), weights="w").to_text() == "q (2/0.5)"
+
+
+def test_holding_out_takes_whole_rows_of_other_weights():
+    weighted = IRIS.assign(w=np.linspace(0.001, 0.01, 150))
+    parts = zip(tl.hold_out(weighted, weights="w"), tl.hold_out(weighted), strict=True)
+    assert all(part.equals(plain) for part, plain in parts)
+
+
+def test_huge_counts_are_divided_like_small_ones():
+    table = tl.datasets.load("weather").assign(n=10**9)
+    training, validation = tl.hold_out(table, 0.3, weights="n")
+    assert list(training.n + validation.n) == [10**9] * 14
+    assert list(validation.n) == pytest.approx([3e8] * 14, rel=1e-3)
+    assert list(resample(table, "n", seed=0).n) == pytest.approx([1e9] * 14, rel=1e-3)
+    result = tl.prune.cross_validate(table, weights="n").table
+    assert list(result.cv_error.iloc[[0, -1]]) == pytest.approx([0, 5 / 14])
