@@ -100,7 +100,9 @@ class TreeEstimator(BaseEstimator):  # type: ignore[misc]
         names = [column.name for column in model.schema.columns]
         if table.columns.tolist() != names:
             table = table.set_axis(names, axis="columns")
-        return encode_cases(table, model.schema, model.asked)
+        cases = encode_cases(table, model.schema, model.asked)
+        cases.warn_of_unseen()
+        return cases
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

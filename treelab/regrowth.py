@@ -83,9 +83,8 @@ class Regrower:
         """A selection, ready to test a tree on."""
         row = weight.nonzero()[0]
         if model.schema is not self.data.schema:
-            rows = encode_labelled(
-                self.table.iloc[self.data.source[row]], model.schema, model.asked
-            )
+            table = self.table.iloc[self.data.source[row]]
+            rows = encode_labelled(table, model.schema, model.asked, fold=True)
             return replace(rows, weight=weight[row])
         return Labelled(Cases(self.data.x.take(row, axis=1)), self.data.y[row], weight[row])
 

@@ -14,14 +14,7 @@ from treelab.engine import routing
 from treelab.engine.inspection import NodeRows
 from treelab.engine.model import Model
 from treelab.errors import TreelabError, one_of
-from treelab.tables.cases import (
-    Cases,
-    Labelled,
-    Row,
-    encode_cases,
-    encode_labelled,
-    refuse_strange_classes,
-)
+from treelab.tables.cases import Cases, Labelled, Row, encode_cases, encode_labelled
 from treelab.tables.training import conform
 
 PICTURE_LEAVES = 256  # Graphviz takes about a second for this many
@@ -94,7 +87,7 @@ class Tree:
             raise TreelabError(
                 "A regression tree has no classes. Subtract predict from the target."
             )
-        return frames.confusion(self.model, table)
+        return frames.confusion(self.model, self._labelled(table))
 
     def _cases(self, rows: pd.DataFrame | Row) -> Cases:
         cases = encode_cases(rows, self.model.schema, self.model.asked)
@@ -103,7 +96,6 @@ class Tree:
 
     def _labelled(self, table: pd.DataFrame) -> Labelled:
         rows = encode_labelled(table, self.model.schema, self.model.asked)
-        refuse_strange_classes(rows, table, self.model.schema.target)
         rows.cases.warn_of_unseen()
         return rows
 

@@ -30,6 +30,9 @@ def test_from_an_upload_to_python_that_gives_the_same_tree(name, open_lesson, se
     table, content = FILES[name]
     bench = open_lesson("12_your_own_data").widget(1)
     upload(bench, "Upload", name, content)
+    if table is MELONS:
+        bench.shows("does not look like text in the encoding")
+        bench.choose("Encoding", "simplified Chinese, GBK")
     bench.shows(f"{name}: {len(table)} rows and {len(table.columns)} columns")
     bench.press("3 Tree")
     bench.shows("Always guessing")
@@ -47,6 +50,9 @@ def test_from_an_upload_to_python_that_gives_the_same_tree(name, open_lesson, se
     assert on_screen.predict(table).tolist() == clean.predict(table).tolist()
 
     upload(bench, "Predict for another file", name, content)
+    if table is MELONS:
+        bench.shows("does not look like text in the encoding")
+        bench.choose("Its encoding", "simplified Chinese, GBK")
     bench.shows(f"predicted {table.columns[-1]}")
     predicted = pd.read_csv(download(bench, "Predictions"))
     assert predicted.iloc[:, -2].tolist() == clean.predict(table).tolist()
@@ -70,7 +76,9 @@ def test_the_lessons_walk_through(open_lesson):
     bench.node("n0").click()
     bench.shows("Its rows")
     bench.press("4 Try a case")
-    bench.type("study hours", "2")
+    bench.type("attendance", "90%")
+    bench.type("study hours", "2,5")
+    bench.shows("It is 2.5")
     bench.shows("Prediction: fail")
     bench.press("5 Check")
     bench.shows("Confusion matrix of the validation rows")

@@ -148,3 +148,8 @@ def test_respelling_every_value_changes_nothing(name, seed):
             assert tree.predict(rows).equals(tree.predict(table))
             assert tree.score(rows) == tree.score(table)
         assert tree.predict(respelt.iloc[seed]) == tree.predict(table.iloc[seed])
+
+
+def test_a_rare_class_left_out_alone_is_simply_wrong():
+    table = pd.DataFrame({"x": range(5), "y": list("aabbc")})
+    assert tl.cart(table[:4]).score(table[4:]) == 0

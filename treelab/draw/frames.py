@@ -10,8 +10,8 @@ from treelab.engine.inspection import NodeRows
 from treelab.engine.model import Model
 from treelab.engine.rounding import shown_thresholds
 from treelab.engine.routing import estimate
-from treelab.tables.cases import encode_labelled
-from treelab.tables.training import Schema, named_columns
+from treelab.tables.cases import Labelled
+from treelab.tables.training import Schema
 
 
 def column_index(schema: Schema) -> pd.Index:
@@ -24,11 +24,10 @@ def importances(model: Model) -> pd.Series:
     return pd.Series(total / (total.sum() or 1), index=names, name="importance")
 
 
-def confusion(model: Model, table: pd.DataFrame) -> pd.DataFrame:
-    classes, rows = model.schema.target.values, encode_labelled(table, model.schema, model.asked)
+def confusion(model: Model, rows: Labelled) -> pd.DataFrame:
+    classes = model.schema.target.values
     counts = np.zeros((len(classes) + 1, len(classes)))  # The code of an unseen class is -1.
-    unit = model.schema.weight_unit if model.schema.weights in named_columns(table) else 1
-    np.add.at(counts, (rows.y, model.decide(estimate(model, rows.cases))), rows.weight / unit)
+    np.add.at(counts, (rows.y, model.decide(estimate(model, rows.cases))), rows.weight)
     actual = pd.Index([*classes, "(never seen in training)"], name="actual")
     matrix = pd.DataFrame(counts, actual, classes.rename("predicted"))
     matrix = matrix if counts[-1].any() else matrix.iloc[:-1]

@@ -9,7 +9,7 @@ from treelab.tables.cells import Format
 from treelab.tables.delimited import MOST_CELLS
 from treelab.tables.sources import check_shape
 
-SIGNATURE = re.compile(rb"(?i)(\xef\xbb\xbf)?(?:\s*+%.*+)*+\s*@relation\s")
+SIGNATURE = re.compile(rb"(?i)(?:\s*+%.*+)*+\s*@relation\s")
 WORD = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|%.*|[{}]|[^\s,{}%]+""")
 ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 KINDS = {"numeric": "number", "real": "number", "integer": "number", "string": "text"}
@@ -24,7 +24,7 @@ def unquoted(word: str) -> str:
 def read_arff(text: str) -> tuple[pd.DataFrame, list[str], list[Format]]:
     """The cells by line number, and each column's name and format."""
     names, formats, rows = list[str](), list[Format](), dict[int, list[str]]()
-    for number, line in enumerate(re.split(r"\r\n?|\n", text.lstrip("\ufeff")), 1):
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
         words = [word for word in WORD.findall(line) if word[0] != "%"]
         if not words or words[0].lower() in ("@relation", "@data"):
             continue

@@ -49,25 +49,28 @@ class Labelled:
     weight: Floats
 
 
-def encode_labelled(table: pd.DataFrame, schema: Schema, asked: Iterable[int]) -> Labelled:
-    """The rows that have a target. They are weighted if the table has the column of weights."""
-    columns = named_columns(table)
+def encode_labelled(
+    table: pd.DataFrame, schema: Schema, asked: Iterable[int], *, fold: bool = False
+) -> Labelled:
+    """The rows that have a target. They are weighted if the table has the column of weights.
+
+    If no row has a class that the tree knows, a score of 0 would hide the true fault. But a
+    `fold` of the tree's own table, or a lone row left out of it, may hold only rare classes.
+    """
+    columns, target = named_columns(table), schema.target
     weights = schema.weights if schema.weights in columns else None
-    target = pick(columns, schema.target.name)  # "?" is no target, unless it is a class.
-    columns[schema.target.name] = target.mask(np.isnan(schema.target.encode(target)))
-    source, weight, _ = usable_rows(columns, schema.target.name, weights)
-    y = encode_target(schema.target, columns[schema.target.name].iloc[source])
-    return Labelled(encode_cases(table.iloc[source].copy(), schema, asked), y, weight)
-
-
-def refuse_strange_classes(rows: Labelled, table: pd.DataFrame, target: Column) -> None:
-    """If no row has a class that the tree knows, a score of 0 would hide the true fault."""
-    if target.categories and (rows.y == UNSEEN).all():
-        found = named_columns(table)[target.name].dropna().unique()
+    cells = pick(columns, target.name)
+    columns[target.name] = cells.mask(np.isnan(target.encode(cells)))  # "?" is no target.
+    source, weight, _ = usable_rows(columns, target.name, weights)
+    y = encode_target(target, cells.iloc[source])
+    if target.categories and (y == UNSEEN).all() and len(y) > 1 and not fold:
         raise TreelabError(
             f"The tree's classes are {listed(target.categories)}, but in these rows "
-            f"{quote(target.name)} holds {listed(found)}. Use rows with the same classes."
+            f"{quote(target.name)} holds {listed(cells.iloc[source].unique())}. "
+            "Use rows with the same classes."
         )
+    unit = 1 if weights is None else schema.weight_unit
+    return Labelled(encode_cases(table.iloc[source].copy(), schema, asked), y, weight / unit)
 
 
 def encode_cases(rows: pd.DataFrame | Row, schema: Schema, asked: Iterable[int]) -> Cases:

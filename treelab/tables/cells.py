@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -12,7 +12,7 @@ import pandas as pd
 from treelab.errors import BadCell, listed, quote
 from treelab.tables import dates, numbers
 from treelab.tables.numbers import Written
-from treelab.tables.spellings import grouped, standard
+from treelab.tables.spellings import all_differ, grouped, standard
 
 UNKNOWN = {"", "?"}
 NOT_AVAILABLE = {"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL"}
@@ -32,12 +32,17 @@ class Percent(float):
 class Format:
     """How a column is written. What is None is left for its cells to show."""
 
-    kind: str | None = None  # a kind of Column, or "text" to keep the cells as typed
+    kind: str | None = None  # "number", "date", "category", or "text" to keep it as typed
     decimal: str | None = None
     dayfirst: bool | None = None
     unit: str | None = None
     missing: Collection[str] = ()
     categories: Collection[object] = ()
+
+    @property
+    def needs_text(self) -> bool:
+        """Whether pandas would misread its cells by taking them for plain numbers."""
+        return self.kind not in (None, "number") or self.decimal == ","
 
     @property
     def missing_numbers(self) -> list[float]:
@@ -79,15 +84,15 @@ class Cells:
 
     @cached_property
     def numbers(self) -> Written:
-        """The spellings that are numbers."""
-        typed = [t for t in self.known if t not in self.stored] if self.stored else self.known
-        likely = self.format.kind is None and numbers.written_numbers(typed[:SAMPLE])
-        return numbers.written_numbers(typed) if likely or self.format.kind == "number" else {}
+        return self.written_as("number", numbers.written_numbers)
 
-    @cached_property
-    def dates(self) -> Written:
-        likely = self.format.kind is None and dates.written_dates(self.known[:SAMPLE])
-        return dates.written_dates(self.known) if likely or self.format.kind == "date" else {}
+    def written_as(self, kind: str, find: Callable[[list[str]], Written]) -> Written:
+        """The spellings of one kind, each with its parts."""
+        typed = (
+            [text for text in self.known if text not in self.stored] if self.stored else self.known
+        )
+        possible = self.format.kind == kind or (self.format.kind is None and find(typed[:SAMPLE]))
+        return find(typed) if possible else {}
 
     def row_of(self, text: str) -> object:
         return self.cells.index[(self.codes == self.spellings.index(text)).argmax()]
@@ -96,12 +101,8 @@ class Cells:
         """The column's values. `usual_mark` is the decimal mark where the cells show none."""
         if self.are_all("number", {*self.numbers, *self.stored}) and not self.are_codes():
             values = self.as_numbers(usual_mark).reindex(self.spellings).array
-        elif self.are_all("date", self.dates):
-            values = self.as_dates().reindex(self.spellings).array
-        elif self.format.kind in ("duration", "time"):
-            self.drop(NOT_AVAILABLE)
-            times = {text: dates.read_time(text, self.format.kind) for text in self.known}
-            values = pd.Series(times, dtype=object).reindex(self.spellings).array
+        elif self.are_all("date", written := self.written_as("date", dates.written_dates)):
+            values = self.as_dates(written).reindex(self.spellings).array
         else:
             values = self.as_text()
         if marks := sorted(self.missing - {""}):
@@ -152,10 +153,10 @@ class Cells:
         self.format = replace(self.format, decimal=mark, unit=unit)
         return values
 
-    def as_dates(self) -> pd.Series:
+    def as_dates(self, written: Written) -> pd.Series:
         if self.format.dayfirst is None:
-            self.format = replace(self.format, dayfirst=dates.day_comes_first(self.dates))
-        values, changes = dates.read_dates(self.dates, self.format.dayfirst)
+            self.format = replace(self.format, dayfirst=dates.day_comes_first(written))
+        values, changes = dates.read_dates(written, self.format.dayfirst)
         self.changes += changes
         return values
 
@@ -177,11 +178,14 @@ class Cells:
 
     def merged_spellings(self, before: list[str]) -> dict[str, str]:
         """For spellings that mean the same: the category known before, or else the commonest."""
+        if not before and all_differ(self.known):
+            return {}
         merged, earlier = dict[str, str](), grouped(before)
         for key, positions in grouped(self.known).items():
-            group = [self.known[i] for i in positions]
-            if len(known := earlier.get(key, [])) == 1:
-                merged |= dict.fromkeys(group, before[known[0]])
-            elif len(group) > 1 and not known:
-                merged |= dict.fromkeys(group, max(sorted(group), key=self.counts.__getitem__))
-        return {text: best for text, best in merged.items() if text != best}
+            group, known = [self.known[i] for i in positions], earlier.get(key, [])
+            if len(known) == 1 or (len(group) > 1 and not known):
+                best = (
+                    before[known[0]] if known else max(sorted(group), key=self.counts.__getitem__)
+                )
+                merged |= {text: best for text in group if text != best}
+        return merged

@@ -1,5 +1,7 @@
 """What kind of thing a column holds, and how its cells become numbers."""
 
+import re
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime, time, timedelta
 from functools import cached_property
@@ -12,6 +14,7 @@ from pandas.api.types import infer_dtype
 from treelab.arrays import Floats, Ints
 from treelab.errors import BadCell, TreelabError, quote
 from treelab.tables.cells import NOT_AVAILABLE, UNKNOWN, Cells, Format
+from treelab.tables.dates import TIME
 from treelab.tables.numbers import point_unless_commas
 from treelab.tables.spellings import grouped, standard
 
@@ -172,12 +175,22 @@ class Column:
 
     def read(self, cells: pd.Series, format: Format) -> pd.Series:
         """Text as values of this column's kind, read as a file in this format would be."""
-        kind = "date" if self.kind == "utc" else self.kind
+        kind = {"number": "number", "date": "date", "utc": "date"}.get(self.kind, "category")
         written = Cells(cells, replace(format, kind=kind, unit=format.unit or ""))
         try:
-            return written.read(format.decimal or point_unless_commas(written.numbers))
+            values = written.read(format.decimal or point_unless_commas(written.numbers))
         except BadCell as bad:
             raise self._refusal(bad.cell, bad.why if bad.why.startswith(",") else "") from None
+        return values.map(self._time, na_action="ignore") if kind == "category" else values
+
+    def _time(self, text: str) -> object:
+        """A duration such as 90 min, or a time of day such as 9:30. A bare number is neither."""
+        with suppress(ValueError):
+            if self.kind == "time" and re.fullmatch(TIME, f" {text}", re.IGNORECASE):
+                return pd.Timestamp(text).time()
+            if self.kind == "duration" and re.search("[a-zA-Z:]", text):
+                return pd.Timedelta(text)
+        raise self._refusal(text)
 
     def _refusal(self, cell: object, why: str = "") -> TreelabError:
         return TreelabError(

@@ -73,15 +73,3 @@ def read_dates(written: Written, dayfirst: bool | None) -> tuple[pd.Series, list
     if moments.hasnans:
         raise BadCell(str(moments.isna().idxmax()), ", which is not in the calendar", "Correct it.")
     return moments, changes
-
-
-def read_time(text: str, kind: str) -> object:
-    """A "duration" such as 90 min, or a "time" of day such as 9:30. A bare number is neither."""
-    try:
-        if kind == "time" and re.fullmatch(TIME, f" {text}", re.IGNORECASE):
-            return pd.Timestamp(text).time()
-        if kind == "duration" and re.search(r"[a-zA-Z:]", text):
-            return pd.Timedelta(text)
-    except ValueError:
-        pass
-    raise BadCell(text, "", "Correct it.")

@@ -7,27 +7,25 @@ import warnings
 from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import cached_property
-from itertools import dropwhile, islice
+from itertools import dropwhile, islice, zip_longest
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from treelab.errors import TreelabError, listed, quote
+from treelab.errors import TreelabError, quote
 from treelab.tables.columns import is_modest
 from treelab.tables.layout import HEAD, Rows
-from treelab.tables.numbers import marks_shown, written_numbers
-from treelab.tables.options import Note, Options
+from treelab.tables.numbers import FITS
 from treelab.tables.sources import check_shape
 
 MOST_CELLS = 100_000_000
 START = 50_000  # the bytes in which the separator is looked for
-# A byte-order mark, and the line that tells Excel the separator.
-PREAMBLE = re.compile(rb'(\xef\xbb\xbf)*("?sep=(?P<separator>[\t -~])"?[,;]*(?=[\r\n]))?')
+OLD_MAC_LINE_END = re.compile(rb"\r(?!\n)")
+EXCELS_HINT = re.compile(rb'"?sep=([\t -~])"?[,;]*(?=[\r\n])')
 RULED_LINE = re.compile(rb"(?m)^([-|:+ ]*---[-|:+ ]*|```\w*)(?=\r?$)")  # as in Markdown
 # NumPy's savetxt puts the names in a comment, just above rows of numbers.
 NUMPY_HEADER = re.compile(rb"(?:#.*\n)*# (?!of )(?=.*\n[-+\d.,;\t e]+\r?\n)")
-PLAIN_NUMBER = re.compile(r"\s*([-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?)?\s*")
+PLAIN_NUMBER = re.compile(r"\s*([-+]?(?!0\d+\s*$)(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?)?\s*")
 
 
 def find_separator(start: str) -> str:
@@ -75,46 +73,30 @@ def in_spaced_columns(lines: list[str]) -> bool:
 
 
 class Delimited:
-    """A text file. `head` holds its first rows, numbered as a spreadsheet would show them."""
+    """A text file, whose rows are numbered as a spreadsheet would show them."""
 
-    def __init__(self, data: bytes, options: Options, notes: list[Note]) -> None:
-        self.options, self.notes = options, notes
-        preamble = PREAMBLE.match(data)
-        assert preamble is not None  # All its parts are optional.
-        data = data[preamble.end() :]
-        if b"\n" not in data[:START]:  # Lines end as on old Macs.
-            data = data.replace(b"\r", b"\n")
-        if RULED_LINE.search(data[:START]):
-            data = RULED_LINE.sub(b"", data)
+    def __init__(self, data: bytes, separator: str | None) -> None:
+        if OLD_MAC_LINE_END.search(data[:START]):
+            data = OLD_MAC_LINE_END.sub(b"\n", data)
+        if hint := EXCELS_HINT.match(data):
+            data, separator = data[hint.end() :], separator or hint[1].decode()
         if comments := NUMPY_HEADER.match(data):
             data = b"\n" * comments[0].count(b"\n") + data[comments.end() :]
-        start = b"".join(io.BytesIO(data[: 10**6]).readlines(START)).decode(errors="ignore")
-        named = options.separator or (preamble["separator"] or b"").decode()
-        self.separator = named or find_separator(start)
-        if self.separator == " ":
-            notes.append(Note(None, "Columns were divided at spaces."))
-            data = data.replace(b"\t", b" ")
-        self.data = data
-        self.spaced = self.separator == " " or f'{self.separator} "' in start
-
-        for line in islice(io.BytesIO(data), HEAD):  # Count a vast line before it is split.
-            if len(line) > 10**6 and b'"' not in line and self.separator != " ":
-                check_shape(1, line.count(self.separator.encode()) + 1, MOST_CELLS)
-        self.head: Rows = {}
-        wanted = HEAD + (options.header or 0)
-        for number, row in islice(self.rows(), wanted + 10_000):
-            check_shape(1, len(row), MOST_CELLS)
-            self.head[number] = row
-            if (wanted := wanted - any(row)) == 0:  # Empty rows do not count.
-                break
-        self.width = max(map(len, self.head.values()), default=0)
+        if RULED_LINE.search(data[:START]):
+            data = RULED_LINE.sub(b"", data)
+        lines = io.BytesIO(data).readlines(START)
+        start = b"".join(line[:START] for line in lines).decode(errors="ignore")
+        self.separator = mark = separator or find_separator(start)
+        if lines and mark != " " and b'"' not in lines[-1]:  # Count a vast line before splitting.
+            check_shape(1, lines[-1].count(mark.encode()) + 1, MOST_CELLS)
+        self.data = data.replace(b"\t", b" ") if mark == " " else data
+        spaced = mark == " " or f'{mark} "' in start
+        self.dialect: dict[str, Any] = {"delimiter": mark, "skipinitialspace": spaced}
 
     def rows(self, *, strict: bool = False) -> Iterator[tuple[int, list[str]]]:
-        lines = io.TextIOWrapper(io.BytesIO(self.data), encoding="utf-8", newline="")
-        style: dict[str, Any] = {"delimiter": self.separator, "skipinitialspace": self.spaced}
-        number = 0
+        lines, number = io.TextIOWrapper(io.BytesIO(self.data), "utf-8", newline=""), 0
         try:
-            for number, row in enumerate(csv.reader(lines, strict=strict, **style), 1):
+            for number, row in enumerate(csv.reader(lines, strict=strict, **self.dialect), 1):
                 yield number, row
         except csv.Error:
             raise TreelabError(
@@ -122,90 +104,73 @@ class Delimited:
                 "ends, or a cell of over 131,072 letters. Correct that cell."
             ) from None
 
-    def names(self, header: int) -> list[str]:
-        """R's `write.table` and a printed DataFrame leave out the name of the rows' labels."""
-        names = self.head.get(header, [])
-        rows = [row for number, row in self.head.items() if number > header and any(row)]
+    def names(self, head: Rows, header: int) -> list[str]:
+        """R's `write.table` and a printed DataFrame leave no place above the rows' labels."""
+        names, rows = head.get(header, []), [head[n] for n in head if n > header]
         one_more = {len(row) - len(names) for row in rows} == {1} and any(row[-1] for row in rows)
         labelled = self.data.startswith(b'"') or all(row[0].isdecimal() for row in rows)
-        return (
-            ["", *names] if header and one_more and labelled and self.separator.isspace() else names
-        )
+        names = ["", *names] if one_more and labelled and self.separator.isspace() else names
+        return names + [""] * (max(map(len, head.values())) - len(names))
 
-    def body(self, header: int, as_text: Collection[int]) -> pd.DataFrame:
+    def body(self, head: Rows, header: int, as_text: Collection[int]) -> pd.DataFrame:
         """The rows below the header. Columns of plain numbers are numbers, and the rest text."""
-        rows = [row for number, row in self.head.items() if number > header]
-        first = {i: [row[i] for row in rows if i < len(row)] for i in range(self.width)}
-        plain = [
-            i for i in first if all(map(PLAIN_NUMBER.fullmatch, first[i])) and i not in as_text
-        ]
-        table = self._split(header, dict.fromkeys(first.keys() - plain, object))
-        doubtful = [i for i in table if i in plain and not self._is_sure(table[i], first[i])]
-        if doubtful := doubtful + list(range(len(first), self.width)):
-            table[doubtful] = self._split(header, object)[doubtful]
-        self._check_rows(table, header)
-        return table
+        first = list(zip_longest(*(head[n] for n in head if n > header), fillvalue=""))
+        plain = {i for i, cells in enumerate(first) if all(map(PLAIN_NUMBER.fullmatch, cells))}
+        plain.difference_update(as_text)
+        table = self.split(header, max(map(len, head.values())), plain)
+        sure = {i for i in plain if self.is_sure(table[i], first[i])}
+        return table if sure == plain else self.split(header, table.shape[1], sure)
 
-    def _split(self, header: int, dtype: Any) -> pd.DataFrame:
-        check_shape(self._n_lines, self.width, MOST_CELLS)
+    def split(self, header: int, width: int, numeric: set[int]) -> pd.DataFrame:
+        check_shape(self.n_lines, width, MOST_CELLS)
+        file = io.BytesIO(self.data)  # Read past the header: pandas' own skiprows slows it down.
+        list(islice(csv.reader(map(bytes.decode, file), **self.dialect), header))
         try:
             with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
                 table = pd.read_csv(
-                    io.BytesIO(self.data),
-                    sep=self.separator,
-                    skiprows=header,
-                    names=range(self.width),
-                    dtype=dtype,
+                    file,
+                    names=range(width),
+                    dtype={i: object for i in range(width) if i not in numeric},
                     keep_default_na=False,
                     na_values=[""],
-                    skipinitialspace=self.spaced,
                     skip_blank_lines=False,
+                    **self.dialect,
                 )
         except (pd.errors.ParserError, OverflowError) as error:
-            widest = max(len(row) for _, row in self.rows(strict=True))
-            if widest <= self.width:
+            if (widest := max(len(row) for _, row in self.rows(strict=True))) <= width:
                 raise TreelabError(f"The file cannot be split into cells: {error}") from None
-            self.width = widest  # What a long row holds is judged later, with the names.
-            return self._split(header, dtype)
+            return self.split(header, widest, numeric)  # Long rows are judged with the names.
         return table.set_axis(range(header + 1, header + 1 + len(table)))
 
-    def _is_sure(self, cells: pd.Series, first: list[str]) -> bool:
+    def is_sure(self, cells: pd.Series, first: Collection[str]) -> bool:
         """Whether pandas' numbers can be trusted. It takes 007 for 7, and 1.000 for 1."""
         if cells.dtype.kind not in "if" or not is_modest(cells.to_numpy(float)):
             return False
-        if "." in marks_shown(written_numbers(map(str.strip, first))):
-            return True
-        return not self._has_codes and (cells.dtype.kind == "i" or not self._may_have_thousands)
+        if any("." in cell and not FITS[","](cell.strip(" +-")) for cell in first):
+            return True  # The point in a number such as 5.1 can only be a decimal point.
+        return not self.has_codes and (cells.dtype.kind == "i" or not self.may_have_thousands)
 
     @cached_property
-    def _has_codes(self) -> bool:
-        starts = "\\A", "\n", '"', " ", re.escape(self.separator)  # One at a time is far quicker.
+    def has_codes(self) -> bool:
+        starts = "\n", '"', " ", re.escape(self.separator)  # One at a time is far quicker.
         return any(re.search(start.encode() + rb"0\d+(?![\d.:/-])", self.data) for start in starts)
 
     @cached_property
-    def _may_have_thousands(self) -> bool:
+    def may_have_thousands(self) -> bool:
         """Whether 1.234 may be 1234. Between commas, a decimal comma would be quoted."""
-        if self.separator == "," and not re.search(rb'"-?[\d.]+,\d', self.data):
-            return False
-        return re.search(rb"\.\d{3}(?!\d)", self.data) is not None
+        possible = self.separator != "," or re.search(rb'"-?[\d.]+,\d', self.data)
+        return bool(possible and re.search(rb"\.\d{3}(?!\d)", self.data))
 
     @cached_property
-    def _n_lines(self) -> int:
-        return self._count("\n") + (not self.data.endswith(b"\n"))
+    def n_lines(self) -> int:
+        return self.data.count(b"\n") + (not self.data.endswith(b"\n"))
 
-    def _count(self, mark: str) -> int:
-        return int(np.count_nonzero(np.frombuffer(self.data, np.uint8) == ord(mark)))
-
-    def _check_rows(self, table: pd.DataFrame, header: int) -> None:
+    def short_rows(self, table: pd.DataFrame, head: Rows, header: int) -> set[int]:
         """pandas fills short rows in silence, and lets a stray quotation mark swallow rows."""
-        swallowed = b'"' in self.data and self._n_lines > header + len(table)
-        width = max((i + 1 for i, name in enumerate(self.head.get(header, [])) if name), default=0)
-        gaps = width and table[width - 1].hasnans
-        if swallowed or (gaps and self._count(self.separator) != (self.width - 1) * self._n_lines):
-            rows = (item for item in self.rows(strict=swallowed) if item[0] > header)
-            short = {number for number, row in rows if len(row) < width and any(row)}
-            if short := short.difference(self.options.skip_rows):
-                text = (
-                    f"Rows that end early were filled with missing cells: {listed(sorted(short))}."
-                )
-                self.notes.append(Note(None, text))
+        swallowed = b'"' in self.data and self.n_lines > header + len(table)
+        width = max((i + 1 for i, name in enumerate(head.get(header, [])) if name), default=0)
+        gaps, full = width and table[width - 1].hasnans, (table.shape[1] - 1) * self.n_lines
+        if swallowed or (gaps and self.data.count(self.separator.encode()) != full):
+            rows = self.rows(strict=swallowed)
+            return {n for n, row in rows if n > header and any(row) and len(row) < width}
+        return set()

@@ -7,8 +7,6 @@ splits them into cells; `layout` finds the table among the cells; `values` reads
 import json
 import sys
 from collections import defaultdict
-from collections.abc import Collection
-from itertools import islice
 from typing import Any
 
 import pandas as pd
@@ -26,37 +24,24 @@ __all__ = ["Note", "notes_of", "read_table", "read_with_notes", "sheet_names"]
 MOST_LINES = 8  # of notes, to be shown
 
 
-def read_table(
-    source: Any,
-    *,
-    like: pd.DataFrame | None = None,
-    encoding: str | None = None,
-    sheet: str | None = None,
-    separator: str | None = None,
-    header: int | None = None,
-    skip_rows: Collection[int] = (),
-    decimal: str | None = None,
-    dayfirst: bool | None = None,
-    missing: Collection[str] = (),
-    text: Collection[str] = (),
-) -> pd.DataFrame:
+def read_table(source: Any, **options: Any) -> pd.DataFrame:
     """Read CSV, text, xlsx or ARFF from a path, an open file, bytes or an upload.
 
     Start with no options: where a file can be read in two ways, the error names the one to pass.
-    `like` is a table read before, whose columns say how this one's are to be read.
-    `header` is the row of names, or False for none. Rows count from 1, as in a spreadsheet.
-    `missing` lists cells that mean unknown, and `text` lists columns to keep as typed.
-    What was changed is printed briefly, and `tl.summarise` has it all.
+    They are `encoding`, `sheet`, `separator`, `decimal`, `dayfirst`, and these:
+
+    like       a table read before, whose columns say how this one's are to be read
+    header     the row of names, or False for none. Rows count from 1, as in a spreadsheet
+    skip_rows  rows to leave out
+    missing    cells that mean unknown
+    text       columns to keep as typed
 
     >>> read_table(b"Penguins\\nbill;species\\n39,1;Adelie\\n?;Gentoo\\n")
        bill species
     0  39.1  Adelie
     1   NaN  Gentoo
     """
-    options = Options(
-        encoding, sheet, separator, header, skip_rows, decimal, dayfirst, missing, text, like
-    )
-    table, notes = read_with_notes(source, **vars(options))
+    table, notes = read_with_notes(source, **options)
     for line in briefly(notes):  # A script's own output stays clean, and a notebook's not red.
         print(line, file=sys.stdout if in_notebook() else sys.stderr)
     return table
@@ -80,9 +65,7 @@ def read_with_notes(source: Any, **settings: Any) -> tuple[pd.DataFrame, list[No
     options, notes = Options(**settings), list[Note]()
     formats = {} if options.like is None else values.formats_like(options.like)
     body, names, header, separator = split(contents(source), options, formats, notes)
-    if skipped := sorted(set(options.skip_rows)):
-        body = body.drop(skipped, errors="ignore")
-        notes.append(Note(None, f"Rows were skipped as asked: {listed(skipped)}."))
+    body = layout.without(body, options.skip_rows, "Rows were skipped as asked", notes)
     if any(layout.tidy(name) != str(name) for name in names):
         notes.append(Note(None, "Spaces around names were dropped."))
     names = [*map(layout.tidy, names), *[""] * (body.shape[1] - len(names))]
@@ -117,11 +100,9 @@ def split(
     """
     if isinstance(data, bytes) and workbook.is_workbook(data):
         rows = workbook.read_sheet(data, options.sheet, notes)
-        head = dict(islice(rows.items(), layout.HEAD + (options.header or 0)))
-        header, width = layout.find_header(head, options, notes), max(map(len, rows.values()))
-        below = {n: row + [""] * (width - len(row)) for n, row in rows.items() if n > header}
-        body = pd.DataFrame(below.values(), list(below), range(width), object)
-        return body, rows.get(header, []), header, None
+        header = layout.find_header(layout.head_of(rows.items(), options), options, notes)
+        sheet = pd.DataFrame(rows.values(), list(rows), dtype=object)
+        return sheet.loc[header + 1 :], rows.get(header, []), header, None
     if options.sheet is not None:
         raise TreelabError("This is a text file, which has no sheets. Leave sheet= out.")
     data = as_utf8(data, options.encoding)
@@ -129,13 +110,13 @@ def split(
         body, names, declared = arff.read_arff(data.decode())
         formats |= dict(zip(names, declared, strict=True))
         return body, names, 0, None
-    file = Delimited(data, options, notes)
-    header = layout.find_header(file.head, options, notes)
-    names = file.names(header)
-    as_text = []
-    for i, name in enumerate(names + [""] * (file.width - len(names))):
-        name = layout.tidy(name) or f"column {i + 1}"
-        format = values.as_told(formats.get(name, Format()), name, options)
-        if format.kind not in (None, "number") or format.decimal == ",":
-            as_text.append(i)
-    return file.body(header, as_text), names, header, file.separator
+    file = Delimited(data, options.separator)
+    head = layout.head_of(file.rows(), options)
+    header = layout.find_header(head, options, notes)
+    names = file.names(head, header)
+    named = (layout.tidy(name) or f"column {i + 1}" for i, name in enumerate(names))
+    as_text = [i for i, name in enumerate(named) if values.told(name, formats, options).needs_text]
+    body = file.body(head, header, as_text)
+    if short := listed(sorted(file.short_rows(body, head, header) - {*options.skip_rows})):
+        notes.append(Note(None, f"Rows that end early were filled with missing cells: {short}."))
+    return body, names, header, file.separator

@@ -42,13 +42,11 @@ def contents(source: Any) -> bytes | str:
     if isinstance(source, bytes | bytearray | memoryview):
         check_size(len(source))
         return bytes(source)
-    if not hasattr(source, "read"):
-        raise TreelabError(f"Expected a path, a file or an upload, not {type(source).__name__}.")
+    if not hasattr(source, "read") or getattr(source, "closed", False):
+        raise TreelabError(f"Expected a path, an open file or an upload, not {quote(source)}.")
     try:
         return from_file(source)
-    except TreelabError:
-        raise
-    except (OSError, ValueError) as error:
+    except (OSError, UnicodeError) as error:
         raise TreelabError(f"The open file cannot be read: {error}. Pass its path.") from None
 
 
@@ -90,11 +88,8 @@ def from_file(file: Any) -> bytes | str:
         check_size(file.seek(0, os.SEEK_END))
         file.seek(0)  # so that a second try, with another option, reads the same table
         return file.read()
-    pieces, size = [], 0
-    while piece := file.read(2**24):
-        check_size(size := size + len(piece))
-        pieces.append(piece)
-    return pieces[0][:0].join(pieces) if pieces else b""
+    check_size(len(data := file.read(MOST_BYTES + 1)))
+    return data
 
 
 def check_size(n_bytes: int, what: str = "The file") -> None:
@@ -126,13 +121,13 @@ def as_utf8(data: bytes | str, encoding: str | None) -> bytes:
             raise TreelabError(f"This file is {what}, which treelab cannot read. {SAVE_AS}")
     encoding = encoding or next((name for mark, name in MARKS if data.startswith(mark)), "utf-8")
     try:
-        data = data.decode(encoding).encode()
+        text = data.decode(encoding).lstrip("\ufeff")
     except (UnicodeError, LookupError, TypeError):
         choices = ", ".join(f'encoding="{name}" ({use})' for name, use in ENCODINGS.items())
         raise TreelabError(
             f"This file does not look like text in the encoding {quote(encoding)}. Save it as "
             f"CSV UTF-8, or name the encoding that it has: {choices}."
         ) from None
-    if b"\0" in data:
+    if "\0" in text:
         raise TreelabError(f"This file does not look like text: it holds zero bytes. {SAVE_AS}")
-    return data
+    return data if encoding == "utf-8" and len(text) == len(data) else text.encode()

@@ -28,3 +28,10 @@ def grouped(labels: Iterable[object]) -> dict[str, list[int]]:
     for position, label in enumerate(labels):
         groups[standard(label)].append(position)
     return groups
+
+
+def all_differ(spellings: list[str]) -> bool:
+    """A quick test for a long list of identifiers: typed in one case, no two can be merged."""
+    text = "\0".join(spellings)
+    plain = text.isascii() and ".0" not in text and ":" not in text and len(text.split()) == 1
+    return plain and text in (text.lower(), text.upper())

@@ -254,7 +254,7 @@ def describe_target(
 def encode_target(target: Column, cells: pd.Series) -> Array:
     y = target.encode(cells)
     if target.kind == "category":
-        return y.astype(np.intp)
+        return np.nan_to_num(y, nan=UNSEEN).astype(np.intp)
     if np.abs(y).max() > LARGEST_TARGET:
         raise TreelabError(f"{quote(target.name)} passes {LARGEST_TARGET}. Use larger units.")
     return y

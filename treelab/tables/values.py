@@ -36,7 +36,7 @@ def read_columns(
     for name in options.text:
         if name not in columns:
             raise no_such("column", name, columns)
-    formats = {name: as_told(known.get(name, Format()), name, options) for name in columns}
+    formats = {name: told(name, known, options) for name in columns}
     written = {n: Cells(x, formats[n]) for n, x in columns.items() if not is_plain(x, formats[n])}
 
     # A column in which 1,234 could be read in two ways follows the other columns.
@@ -66,7 +66,8 @@ def read_columns(
     return table
 
 
-def as_told(format: Format, name: str, options: Options) -> Format:
+def told(name: str, known: dict[str, Format], options: Options) -> Format:
+    format = known.get(name, Format())
     return replace(
         format,
         kind="text" if name in options.text else format.kind,

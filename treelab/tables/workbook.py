@@ -4,7 +4,6 @@ openpyxl hands over one row at a time, so a small file with two cells far apart 
 before the space between them is filled in.
 """
 
-import datetime
 import io
 import re
 import warnings
@@ -14,13 +13,18 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any
 
-from treelab.errors import TreelabError, listed, no_such
+from treelab.errors import TreelabError, listed, one_of
 from treelab.tables.cells import Percent
 from treelab.tables.layout import Rows
 from treelab.tables.options import Note
 from treelab.tables.sources import SAVE_AS, check_shape, check_size
 
 MOST_CELLS = 5_000_000
+MERGED_DOWN = re.compile(r'mergeCell ref="([A-Z]+)(\d+):\1(\d+)"')
+# A cell that is not text, with a formula <f> that no value <v> follows.
+NO_RESULT = re.compile(
+    r' r="([A-Z]+\d+)"(?![^>]*t="str")[^>]*><(\w+:)?f\b[^>]*(/>|>[^<]*</[\w:]+>)(?!<[\w:]+>[^<])'
+)
 
 
 def is_workbook(data: bytes) -> bool:
@@ -28,7 +32,7 @@ def is_workbook(data: bytes) -> bool:
 
 
 @contextmanager
-def opened(data: bytes, *, formulas: bool = False) -> Iterator[Any]:
+def opened(data: bytes) -> Iterator[Any]:
     from openpyxl import load_workbook
 
     try:
@@ -39,7 +43,7 @@ def opened(data: bytes, *, formulas: bool = False) -> Iterator[Any]:
                     f"This is a Strict Open XML workbook, not a plain one. {SAVE_AS}"
                 )
         with warnings.catch_warnings(action="ignore", category=UserWarning):  # about styles
-            book = load_workbook(io.BytesIO(data), read_only=True, data_only=not formulas)
+            book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             with closing(book):
                 yield book
     except TreelabError:
@@ -66,19 +70,23 @@ def filled_sheets(book: Any) -> list[str]:
 
 def read_sheet(data: bytes, name: str | None, notes: list[Note]) -> Rows:
     """A sheet's rows. A cell is a number, or text as a CSV file would hold it."""
-    with opened(data, formulas=True) as book:
-        name = choose_sheet(filled_sheets(book), name)
-        rows: Rows = {}
-        formulas, width = set(), 0
-        for number, cells in filled_rows(book[name]):
+    with opened(data) as book:
+        sheet = book[choose_sheet(filled_sheets(book), name)]
+        rows, width = Rows(), 0
+        for number, cells in filled_rows(sheet):
             check_shape(len(rows) + 1, width := max(width, len(cells)), MOST_CELLS)
             rows[number] = [shown(cell) for cell in cells]
-            formulas |= {(number, cell.column) for cell in cells if cell.data_type == "f"}
-        merged = merged_down(book[name])
-    if formulas:
-        fill_in_results(data, name, rows, formulas)
-        notes.append(Note(None, "Formulas were read as the results last saved."))
-    fill_in_merged(rows, merged, notes)
+        with sheet._get_source() as source:  # Row by row, openpyxl tells of neither of these.
+            xml = source.read().decode()
+    if formula := NO_RESULT.search(xml):
+        raise TreelabError(
+            f"Cell {formula[1]} holds a formula with no saved result. "
+            "Open the workbook in a spreadsheet program and save it again."
+        )
+    rows = {number: row + [""] * (width - len(row)) for number, row in rows.items()}
+    if merged := MERGED_DOWN.findall(xml):
+        fill_in_merged(rows, merged)
+        notes.append(Note(None, "Cells merged down a column were repeated in each of their rows."))
     return rows
 
 
@@ -90,45 +98,19 @@ def choose_sheet(names: list[str], name: str | None) -> str:
             f"The workbook has {len(names)} filled sheets: {listed(names, 30)}. "
             f"Choose one, as in sheet={names[0]!r}."
         )
-    if name is not None and str(name) not in names:
-        raise no_such("filled sheet", name, names)
-    return names[0] if name is None else str(name)
+    return names[0] if name is None else one_of("filled sheet", str(name), {n: n for n in names})
 
 
-def fill_in_results(data: bytes, name: str, rows: Rows, formulas: set[tuple[int, int]]) -> None:
-    with opened(data) as book:
-        book[name].reset_dimensions()
-        for number, cells in enumerate(book[name].iter_rows(), 1):
-            for column, cell in enumerate(cells, 1):
-                if (number, column) not in formulas:
-                    continue
-                if cell.value is None and cell.data_type == "n":
-                    raise TreelabError(
-                        f"Cell {cell.coordinate} holds a formula with no saved result. "
-                        "Open the workbook in a spreadsheet program and save it again."
-                    )
-                rows[number][column - 1] = shown(cell)
-
-
-def merged_down(sheet: Any) -> list[tuple[bytes, bytes, bytes]]:
-    """The column, first row and last row of each merged cell that is one column wide."""
-    with sheet._get_source() as xml:  # Row by row, openpyxl does not report them.
-        return re.findall(rb'mergeCell ref="([A-Z]+)(\d+):\1(\d+)"', xml.read())
-
-
-def fill_in_merged(rows: Rows, merged: list[tuple[bytes, bytes, bytes]], notes: list[Note]) -> None:
+def fill_in_merged(rows: Rows, merged: list[tuple[str, str, str]]) -> None:
     """A cell merged down several rows is stored only in the first, but belongs to them all."""
     from openpyxl.utils import column_index_from_string
 
     numbers = list(rows)
     for letters, first, last in merged:
-        i = column_index_from_string(letters.decode()) - 1
-        if cell := rows.get(int(first), [])[i : i + 1]:
+        i = column_index_from_string(letters) - 1
+        for cell in rows.get(int(first), [])[i : i + 1]:
             for number in numbers[bisect(numbers, int(first)) : bisect(numbers, int(last))]:
-                rows[number] += [""] * (i - len(rows[number]))
-                rows[number][i : i + 1] = cell
-    if merged:
-        notes.append(Note(None, "Cells merged down a column were repeated in each of their rows."))
+                rows[number][i] = cell
 
 
 def shown(cell: Any) -> str | float:
@@ -142,9 +124,7 @@ def shown(cell: Any) -> str | float:
         if re.fullmatch("00+", style) and isinstance(value, int):
             return str(value).zfill(len(style))
         return value
-    if isinstance(value, datetime.datetime):
-        return str(value).removesuffix(" 00:00:00")
-    text = "" if value is None else str(value)
+    text = "" if value is None else str(value).removesuffix(" 00:00:00" * cell.is_date)
     # Excel stores a character that XML forbids by its number, as in _x000D_.
     text = re.sub(r"_x([0-9A-F]{4})_", lambda code: chr(int(code[1], 16)), text)
     return text.replace("\r\n", "\n")

@@ -11,11 +11,14 @@ from treelab import prune
 from treelab.algorithms import id3
 from treelab.arrays import Bools
 from treelab.draw import markup, words
+from treelab.engine import routing
+from treelab.tables.cases import encode_cases
 from treelab.tables.training import named_columns, pick
 from treelab.tree import Tree
 from treelab.widgets.controls import dropdown, stepping
 from treelab.widgets.explorer import View
 from treelab.widgets.panel import MOST_LISTED, columns, listing
+from treelab.widgets.scoring import Scorer
 from treelab.widgets.tree_widget import TreeWidget
 
 WHEN = [("after growth", "after"), ("before growth", "before")]
@@ -87,9 +90,8 @@ class HoldoutStepper(TreeWidget):
         else:
             picture, self.panel.selected = self.picture(tree), ""
             size = words.plural(standing.n_leaves, "leaf", "leaves")
-            heading = (
-                f"Done: {size}, and the validation {self.measure(standing.score(self.validation))}."
-            )
+            [score] = Scorer(self.validation).scores(standing)
+            heading = f"Done: {size}, and the validation {self.measure(score)}."
             verdicts["predicted"] = self.marked(standing, target)
 
         svg = picture.pruned([cut])[0].fill(picture.svg)
@@ -110,8 +112,9 @@ class HoldoutStepper(TreeWidget):
         )
 
     def marked(self, tree: Tree, target: pd.Series) -> Any:
-        predicted = tree.predict(self.validation.head(MOST_LISTED))
+        model, rows = tree.model, self.validation.head(MOST_LISTED)
+        predicted = routing.predict(model, encode_cases(rows, model.schema, model.asked))
         if not tree.classes:
-            return predicted.round(3).to_numpy()
-        pairs = zip(predicted, target, strict=True)
-        return [f"{p} {'✓' if pd.notna(actual) and p == actual else '✗'}" for p, actual in pairs]
+            return predicted.round(3)
+        pairs = zip(predicted, model.schema.target.encode(target), strict=True)
+        return [f"{tree.classes[p]} {'✓' if p == actual else '✗'}" for p, actual in pairs]

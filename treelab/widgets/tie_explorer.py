@@ -18,6 +18,7 @@ from treelab.tree import Tree
 from treelab.widgets.controls import button, dropdown, offer
 from treelab.widgets.explorer import View
 from treelab.widgets.panel import columns
+from treelab.widgets.scoring import Scorer
 from treelab.widgets.tree_widget import TreeWidget
 
 
@@ -81,7 +82,8 @@ class TieExplorer(TreeWidget):
         summary += words.plural(len(np.unique(model.ties.id)), "tied question")
         if self.validation is not None:
             measure = "Accuracy" if tree.classes else "R²"
-            summary += f". {measure} on the validation rows: {tree.score(self.validation):.3f}"
+            [score] = Scorer(self.validation).scores(tree)
+            summary += f". {measure} on the validation rows: {score:.3f}"
         code = f"prefer={dict(sorted(self.prefer.items()))}"
         html = (
             markup.note(summary + ".")

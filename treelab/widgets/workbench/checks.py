@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from treelab.draw import markup, palette, scatter, tallies, words
+from treelab.draw import frames, markup, palette, scatter, tallies, words
 from treelab.draw.axis import Axis
 from treelab.engine.routing import estimate
 from treelab.tables.cases import encode_labelled
@@ -23,7 +23,8 @@ def checks(tree: Tree, rows: pd.DataFrame, which: str) -> View:
 
 
 def confusion(tree: Tree, rows: pd.DataFrame, which: str) -> View:
-    matrix, title = tree.confusion(rows), f"Confusion matrix of the {which}"
+    model, title = tree.model, f"Confusion matrix of the {which}"
+    matrix = frames.confusion(model, encode_labelled(rows, model.schema, model.asked))
     if len(matrix) > MOST_CLASSES:
         common = np.sort(
             np.argsort(-matrix.sum(axis=1).to_numpy()[: len(tree.classes)])[:MOST_CLASSES]

@@ -197,7 +197,7 @@ class Workbench(Explorer):
     def cross_validate(self) -> None:
         with self.reporting():
             explorer, plan = self.explorer, self.plan
-            folds = min(10, max(2, int(explorer.data.weight.sum())))
+            folds = min(10, max(2, round(explorer.data.weight.sum())))
             options: dict[str, Any] = plan.options | explorer.chosen | {"algorithm": plan.algorithm}
             result = prune.cross_validate(explorer.training, plan.target, folds, **options)
             explorer.go_to(result.one_se_alpha)

@@ -2,6 +2,7 @@
 
 from treelab import prune
 from treelab.draw import markup, words
+from treelab.tables.training import encode_target
 from treelab.tree import Tree
 from treelab.worksheets.exercise import Exercise, Material, Part, Validation
 from treelab.worksheets.page import figure
@@ -65,7 +66,8 @@ def pruning(material: Material, validation: Validation, *, tree_given: bool) -> 
 def predictions(tree: Tree, validation: Validation) -> str:
     rows, schema = validation.rows, tree.model.schema
     counts = [1] * len(rows) if schema.weights is None else rows[schema.weights]
-    cases = zip(rows[schema.target.name], tree.predict(rows), counts, strict=True)
+    classes = schema.target.values.take(encode_target(schema.target, rows[schema.target.name]))
+    cases = zip(classes, tree.predict(rows), counts, strict=True)
     lines = [
         [
             str(i % len(validation.printed.frame) + 1),
