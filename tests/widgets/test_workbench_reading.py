@@ -111,4 +111,4 @@ def test_an_encoding_is_chosen_from_a_menu_and_forgotten_with_its_file():
     bench.second_encoding.value = "gb18030"
     assert bench.predictions["predicted y"].tolist() == ["a", "b"] * 10
     bench.loader.bundled.value = "weather"
-    assert bench.loader.encoding.value is None and bench.loader.encoding.layout.display == "none"
+    assert bench.loader.encoding.value == "" and bench.loader.encoding.layout.display == "none"

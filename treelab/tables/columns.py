@@ -195,7 +195,7 @@ class Column:
     def _refusal(self, cell: object, why: str = "") -> TreelabError:
         return TreelabError(
             f"Column {quote(self.name)} takes {HOLDS[self.kind]}, not {quote(cell)}{why}. "
-            f"Give a value such as {EXAMPLES.get(self.kind, 21)}, or none if it is unknown."
+            f"Give a value such as {EXAMPLES.get(self.kind, 21)}, or leave it empty if unknown."
         )
 
     def plain_code(self, cell: object) -> float | None:

@@ -21,7 +21,7 @@ WELCOME = "Upload a CSV or Excel file, type its path, paste cells, or pick a bun
 
 def encoding_menu(description: str) -> ipywidgets.Dropdown:
     others = ((use, name) for name, use in ENCODINGS.items())
-    return dropdown(description, [("Unicode, UTF-8", None), *others], None)
+    return dropdown(description, [("Unicode, UTF-8", ""), *others], "")
 
 
 def reading_options(encoding: ipywidgets.Dropdown, typed: ipywidgets.Text) -> dict[str, Any]:
@@ -74,7 +74,7 @@ class Loader:
     def use(self, source: Source | None, *, again: bool = False) -> None:
         self.source, self.loaded = source, None
         if not again:  # One file's options would misread the next.
-            self.quiet, self.options.value, self.encoding.value = True, "", None
+            self.quiet, self.options.value, self.encoding.value = True, "", ""
             self.quiet = False
             if not isinstance(source, Bundled):
                 self.bundled.value = ""

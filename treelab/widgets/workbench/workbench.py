@@ -216,7 +216,7 @@ class Workbench(Explorer):
     def predict_for(self, name: str, content: bytes) -> None:
         self.second = File(name, content=content)
         with self.holding():  # One file's options would misread the next.
-            self.second_encoding.value, self.second_options.value = None, ""
+            self.second_encoding.value, self.second_options.value = "", ""
         self.refresh()
 
     @property
