@@ -57,9 +57,9 @@ def main(arguments: list[str]) -> int:
     install()
     # With -P, a learner's own random.py in this folder cannot hide Python's.
     if command and command[0] in TOOLS:
-        return hand_over("-P", "-m", f"treelab.{TOOLS[command[0]]}.command", *rest)
+        return hand_over("-P", "-m", f"treelab.classroom.{TOOLS[command[0]]}.command", *rest)
     os.environ["TREELAB_COMMAND"] = f"{Path(sys.executable).stem} {sys.argv[0]}"
-    return hand_over("-P", "-m", "treelab.cli", *arguments)
+    return hand_over("-P", "-m", "treelab.classroom.launcher", *arguments)
 
 
 def install(*extras: str) -> None:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from jupyterhub.singleuser.extension import JupyterHubSingleUser
 
-from treelab.cli import DEFAULT_FOLDER, copy_missing, find_lessons, settings
-from treelab.course.originals import notebooks_in
+from treelab.classroom.course.originals import notebooks_in
+from treelab.classroom.launcher import DEFAULT_FOLDER, copy_missing, find_lessons, settings
 from treelab.errors import TreelabError
 
 

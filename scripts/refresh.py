@@ -9,7 +9,7 @@ from typing import Any
 import nbformat
 from nbclient import NotebookClient
 
-from treelab.cli import drop_widget_views
+from treelab.classroom.launcher import drop_widget_views
 
 LESSONS = Path(__file__).resolve().parent.parent / "notebooks"
 METADATA = {

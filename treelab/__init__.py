@@ -4,18 +4,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from treelab import datasets, prune
-from treelab.algorithms import c45, cart, id3, regression_tree
-from treelab.builder import by_hand
-from treelab.engine.impurity import entropy, gain, gini, misclassification, variance
 from treelab.errors import TreelabError
-from treelab.sampling import hold_out
-from treelab.splits import split_table, working
+from treelab.formulas.impurity import entropy, gain, gini, misclassification, variance
+from treelab.models.algorithms import c45, cart, id3, regression_tree
+from treelab.models.builder import by_hand
+from treelab.models.sampling import hold_out
+from treelab.models.splits import split_table, working
 from treelab.tree import Tree, load
 
 if TYPE_CHECKING:
+    from treelab.classroom.worksheets import worksheet
     from treelab.tables.reading import read_table
     from treelab.tables.summary import summarise
-    from treelab.worksheets import worksheet
 
 __all__ = [
     "Tree",
@@ -44,7 +44,7 @@ _ON_FIRST_USE = ("estimators", "exercises", "plots", "widgets")  # These load sl
 _FUNCTIONS_ON_FIRST_USE = {
     "read_table": "treelab.tables.reading",
     "summarise": "treelab.tables.summary",
-    "worksheet": "treelab.worksheets",
+    "worksheet": "treelab.classroom.worksheets",
 }
 
 

@@ -18,12 +18,12 @@ from sklearn.utils import check_array, check_consistent_length, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from treelab.algorithms import c45, cart, id3, regression_tree
-from treelab.arrays import Array, Floats
-from treelab.engine import routing
-from treelab.engine.guide import Choices
-from treelab.engine.recipe import Criterion
+from treelab import engine
+from treelab.engine import Choices
 from treelab.errors import TreelabError
+from treelab.formulas.criteria import Criterion
+from treelab.models.algorithms import c45, cart, id3, regression_tree
+from treelab.tables.arrays import Array, Floats
 from treelab.tables.cases import Cases, encode_cases
 from treelab.tables.training import are_counts
 from treelab.tree import Tree
@@ -120,11 +120,11 @@ class TreeClassifier(ClassifierMixin, TreeEstimator):  # type: ignore[misc]
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         cases = self._cases(X)
-        return routing.estimate(self.tree_.model, cases)
+        return engine.estimate(self.tree_.model, cases)
 
     def predict(self, X: ArrayLike) -> Array:
         cases = self._cases(X)
-        return self.classes_[routing.predict(self.tree_.model, cases)]
+        return self.classes_[engine.predict(self.tree_.model, cases)]
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -163,7 +163,7 @@ class CARTRegressor(RegressorMixin, TreeEstimator):  # type: ignore[misc]
 
     def predict(self, X: ArrayLike) -> Floats:
         cases = self._cases(X)
-        return routing.predict(self.tree_.model, cases)
+        return engine.predict(self.tree_.model, cases)
 
 
 def unused(name: object, table: pd.DataFrame) -> str:

@@ -5,13 +5,12 @@ import math
 import numpy as np
 import pandas as pd
 
-from treelab.cross_validation import cross_validate
 from treelab.draw import words
-from treelab.engine.error_estimate import check_confidence, estimated_errors
-from treelab.engine.holdout import Decision, after_growth, before_growth
-from treelab.engine.model import Model
-from treelab.engine.pruning import cut_by_min_gain, weakest_links
+from treelab.engine import Decision, after_growth, before_growth, cut_by_min_gain, weakest_links
 from treelab.errors import TreelabError, check_number, one_of
+from treelab.formulas.c45 import check_confidence, estimated_errors
+from treelab.models.cross_validation import cross_validate
+from treelab.structure.model import Model
 from treelab.tables.cases import encode_labelled
 from treelab.tree import Tree
 

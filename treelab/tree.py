@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from treelab import storage
+from treelab import engine
 from treelab.draw import arithmetic, explanation, frames, markup, text, words
 from treelab.draw.outline import NOTEBOOK_LEAVES, outline
-from treelab.engine import routing
-from treelab.engine.inspection import NodeRows
-from treelab.engine.model import Model
+from treelab.engine import NodeRows
 from treelab.errors import TreelabError, one_of
+from treelab.models import storage
+from treelab.structure.model import Model
 from treelab.tables.cases import Cases, Labelled, Row, encode_cases, encode_labelled
 from treelab.tables.training import conform
 
@@ -54,7 +54,7 @@ class Tree:
         A value that is absent or None is unknown, and a tuple (low, high) is a range.
         """
         target = self.model.schema.target
-        predicted = routing.predict(self.model, self._cases(rows))
+        predicted = engine.predict(self.model, self._cases(rows))
         values = target.values.take(predicted) if self.classes else pd.Index(predicted)
         if isinstance(rows, pd.DataFrame):
             return pd.Series(values, index=rows.index, name=target.name)
@@ -64,7 +64,7 @@ class Tree:
         """Each class's probability: a DataFrame for a DataFrame, or a Series for one row."""
         if not self.classes:
             raise TreelabError("A regression tree has no classes. Use predict for its numbers.")
-        shares = routing.estimate(self.model, self._cases(rows))
+        shares = engine.estimate(self.model, self._cases(rows))
         classes = self.model.schema.target.values
         if isinstance(rows, pd.DataFrame):
             return pd.DataFrame(shares, index=rows.index, columns=classes)
@@ -79,7 +79,7 @@ class Tree:
 
     def score(self, table: pd.DataFrame) -> float:
         """Accuracy, or R² for regression, on the rows that have a target."""
-        return routing.score(self.model, self._labelled(table))
+        return engine.score(self.model, self._labelled(table))
 
     def confusion(self, table: pd.DataFrame) -> pd.DataFrame:
         """The confusion matrix: a row for each true class, and a column for each predicted one."""

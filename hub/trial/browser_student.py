@@ -5,7 +5,7 @@ import json
 
 from playwright.async_api import Locator, Page, Request, WebSocket
 
-from treelab.cli import find_lessons
+from treelab.classroom.launcher import find_lessons
 from trial import require
 from trial.kernel import trouble_in, unpack
 from trial.stage import Account

@@ -2,8 +2,13 @@
 
 import psutil
 
-from treelab.cli import DEFAULT_FOLDER, WIDGET_VIEW, find_lessons, without_news_prompt
-from treelab.course.originals import notebooks_in
+from treelab.classroom.course.originals import notebooks_in
+from treelab.classroom.launcher import (
+    DEFAULT_FOLDER,
+    WIDGET_VIEW,
+    find_lessons,
+    without_news_prompt,
+)
 from trial import require
 from trial.scripted_student import ScriptedStudent
 from trial.stage import Account, Hub

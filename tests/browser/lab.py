@@ -59,7 +59,13 @@ def running_lab(home: Path) -> Iterator[Server]:
     """JupyterLab, started as a learner starts it, with all its files in `home`."""
     private = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
     environment = os.environ | {name: str(home / name) for name in private}
-    command = [sys.executable, "-m", "treelab.cli", str(home / "lessons"), "--no-browser"]
+    command = [
+        sys.executable,
+        "-m",
+        "treelab.classroom.launcher",
+        str(home / "lessons"),
+        "--no-browser",
+    ]
     command.append("--LabApp.expose_app_in_browser=True")
     log = home / "log.txt"
     with log.open("w") as output:

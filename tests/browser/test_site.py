@@ -6,9 +6,9 @@ import pytest
 from lab import Widget
 from playwright.sync_api import expect
 
-from treelab.course.originals import find_lessons
-from treelab.site import lessons, live
-from treelab.site.command import main
+from treelab.classroom.course.originals import find_lessons
+from treelab.classroom.site import lessons, live
+from treelab.classroom.site.command import main
 
 COURSE = lessons.read(find_lessons())
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1366, "height": 768}

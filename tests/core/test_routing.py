@@ -9,7 +9,7 @@ import pytest
 import treelab as tl
 from treelab.engine import folds, routing
 from treelab.engine.pruning import weakest_links
-from treelab.engine.questions import UNKNOWN
+from treelab.structure.questions import UNKNOWN
 from treelab.tables.cases import encode_cases, encode_labelled
 
 ALGORITHMS = {

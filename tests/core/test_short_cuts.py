@@ -5,10 +5,11 @@ import pandas as pd
 import pytest
 
 import treelab as tl
-from treelab.algorithms import CART, REGRESSION
 from treelab.engine import ceilings, ordering, routing
 from treelab.engine.batch import Batch
 from treelab.engine.scoring import Search
+from treelab.engine.search import candidates
+from treelab.structure.recipe import CART, REGRESSION
 from treelab.tables.cases import Cases
 from treelab.tables.training import conform, prepare
 
@@ -55,7 +56,7 @@ def test_no_gain_passes_its_ceiling(seed):
     data = prepare(table, "y", regression=recipe is REGRESSION, weights=options.get("weights"))
     parts = np.arange(len(data.y)) % 3 == np.arange(3)[:, None]
     batch = Batch.of_roots(data, recipe.impurity, parts * data.weight)
-    splits = recipe.candidates(batch, options["min_samples_leaf"], keep_all=True)
+    splits = candidates(recipe, batch, options["min_samples_leaf"], keep_all=True)
     rough = ceilings.Ceilings(Search(batch, options["min_samples_leaf"]))
 
     for i, (column, node) in enumerate(zip(splits.column, splits.node, strict=True)):

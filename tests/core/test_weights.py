@@ -9,7 +9,7 @@ from brute_force import Search
 from random_tables import ALGORITHMS, random_table
 
 import treelab as tl
-from treelab.sampling import resample
+from treelab.models.sampling import resample
 
 IRIS = tl.datasets.load("iris")
 EVERY = [*ALGORITHMS, tl.c45]

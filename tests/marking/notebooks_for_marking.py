@@ -6,7 +6,7 @@ import re
 import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 
-from treelab.cli import find_lessons
+from treelab.classroom.launcher import find_lessons
 from treelab.exercises.catalogue import BY_NAME
 
 RIGHT = 'import treelab as tl\ntl.exercises.check("surprise", 5)'

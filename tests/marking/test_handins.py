@@ -3,7 +3,7 @@
 import pytest
 from notebooks_for_marking import RIGHT, hand_in
 
-from treelab.marking.handins import find_handins
+from treelab.classroom.marking.handins import find_handins
 
 
 def students(folder, *names):

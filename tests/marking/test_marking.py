@@ -6,8 +6,8 @@ import sys
 import pytest
 from notebooks_for_marking import LATER, RIGHT, WRONG, hand_in, read, solved
 
+from treelab.classroom.marking.command import main
 from treelab.exercises.catalogue import BY_LESSON
-from treelab.marking.command import main
 
 
 @pytest.fixture

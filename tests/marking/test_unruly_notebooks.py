@@ -10,7 +10,7 @@ import psutil
 import pytest
 from notebooks_for_marking import LATER, RIGHT, hand_in, read
 
-from treelab.marking.command import main
+from treelab.classroom.marking.command import main
 
 DEAF = "import signal, time\nsignal.signal(signal.SIGINT, signal.SIG_IGN)\ntime.sleep(600)"
 # For each student: a cell between two right answers, the marks that are left, and the problem.
@@ -98,7 +98,7 @@ def test_no_process_is_left_however_marking_ends(tmp_path, ending):
     scratch.mkdir()
     hand_in(tmp_path / "in/ada.ipynb", RIGHT, starts_a_program(pids), DEAF if ending else "")
     with subprocess.Popen(
-        [sys.executable, "-m", "treelab.marking.command", "in", "--time-limit", "900"],
+        [sys.executable, "-m", "treelab.classroom.marking.command", "in", "--time-limit", "900"],
         cwd=tmp_path,
         env=os.environ | {"TMPDIR": str(scratch)},
         stderr=subprocess.PIPE,

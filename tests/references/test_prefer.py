@@ -7,7 +7,7 @@ from reference_tables import mixed_table, watermelon_split
 
 import treelab as tl
 from treelab.draw import words
-from treelab.engine.questions import Questions, Shape
+from treelab.structure.questions import Questions, Shape
 
 
 def test_one_tie_separates_our_watermelon_tree_from_the_books():

@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 import treelab as tl
-from treelab.builder import Builder
-from treelab.cross_validation import CrossValidation
-from treelab.worksheets import Worksheet
+from treelab.classroom.worksheets import Worksheet
+from treelab.models.builder import Builder
+from treelab.models.cross_validation import CrossValidation
 
 PATH = Path(__file__).parents[2] / "docs" / "package.md"
 PAGE = PATH.read_text(encoding="utf-8")

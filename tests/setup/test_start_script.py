@@ -32,10 +32,13 @@ def folder(tmp_path, monkeypatch):
     def create(path, *, with_pip, symlinks):
         venv.EnvBuilder(symlinks=symlinks).create(path)
         packages = Path(sysconfig.get_path("purelib", "venv", {"base": path}))
-        files = {"pip/__main__.py": PIP, "treelab/cli.py": ECHO, "pytest.py": ECHO}
-        files |= {f"treelab/{tool}/command.py": ECHO for tool in ("marking", "site", "worksheets")}
+        files = {"pip/__main__.py": PIP, "treelab/classroom/launcher.py": ECHO, "pytest.py": ECHO}
+        files |= {
+            f"treelab/classroom/{tool}/command.py": ECHO
+            for tool in ("marking", "site", "worksheets")
+        }
         for name, code in files.items():
-            (packages / name).parent.mkdir(exist_ok=True)
+            (packages / name).parent.mkdir(parents=True, exist_ok=True)
             (packages / name).write_text(code)
 
     monkeypatch.setattr(venv, "create", create)
@@ -132,7 +135,7 @@ def test_someone_elses_environment_is_left_alone(folder):
 @pytest.mark.parametrize(
     ("command", "program", "in_checkout"),
     [
-        ([], "treelab/cli.py", False),
+        ([], "treelab/classroom/launcher.py", False),
         (["test"], "site-packages/pytest.py", True),
         (["refresh"], "scripts/refresh.py", False),
         (["benchmark"], "benchmarks/__main__.py", True),

@@ -17,11 +17,12 @@ import nbformat.v4 as nb
 import psutil
 import pytest
 
-from treelab import TreelabError, cli
-from treelab.course.changes import NOTICE
-from treelab.course.record import RECORD
+from treelab import TreelabError
+from treelab.classroom import launcher
+from treelab.classroom.course.changes import NOTICE
+from treelab.classroom.course.record import RECORD
 
-COMMAND = [sys.executable, "-m", "treelab.cli"]
+COMMAND = [sys.executable, "-m", "treelab.classroom.launcher"]
 FIRST = "00_start_here.ipynb"
 
 
@@ -37,7 +38,7 @@ FIRST = "00_start_here.ipynb"
     ],
 )
 def test_the_folder_is_told_apart_from_options(line, folder, options):
-    assert cli.parse(line.split()) == (Path(folder).resolve(), options.split())
+    assert launcher.parse(line.split()) == (Path(folder).resolve(), options.split())
 
 
 @pytest.mark.parametrize(
@@ -61,10 +62,10 @@ def write(folder, *names):
 def test_lessons_are_found_in_a_checkout_and_in_a_wheel(tmp_path):
     package = tmp_path / "treelab"
     with pytest.raises(TreelabError, match="no lessons"):
-        cli.find_lessons(package)
+        launcher.find_lessons(package)
     for folder in tmp_path / "notebooks", package / "lessons":
         write(folder, FIRST)
-        assert cli.find_lessons(package) == folder
+        assert launcher.find_lessons(package) == folder
 
 
 def test_only_missing_files_are_copied(tmp_path):
@@ -72,8 +73,8 @@ def test_only_missing_files_are_copied(tmp_path):
     write(lessons, "a.ipynb", "b.ipynb", "data/c.csv", ".ipynb_checkpoints/a.ipynb")
     mine.mkdir()
     (mine / "a.ipynb").write_text("my work")
-    assert cli.copy_missing(lessons, mine) == [mine / "b.ipynb", mine / "data/c.csv"]
-    assert cli.copy_missing(lessons, mine) == []
+    assert launcher.copy_missing(lessons, mine) == [mine / "b.ipynb", mine / "data/c.csv"]
+    assert launcher.copy_missing(lessons, mine) == []
     found = {path.name: path.read_text() for path in mine.rglob("*") if path.is_file()}
     del found[RECORD], found[NOTICE]
     assert found == {"a.ipynb": "my work", "b.ipynb": "b.ipynb", "c.csv": "data/c.csv"}
@@ -82,7 +83,7 @@ def test_only_missing_files_are_copied(tmp_path):
 def test_a_file_in_place_of_the_folder_is_an_error(tmp_path):
     write(tmp_path, "lessons/a.ipynb", "mine")
     with pytest.raises(TreelabError, match="Name another folder"):
-        cli.copy_missing(tmp_path / "lessons", tmp_path / "mine")
+        launcher.copy_missing(tmp_path / "lessons", tmp_path / "mine")
 
 
 class Lab:
@@ -148,7 +149,7 @@ def lab(tmp_path_factory):
 
 def test_it_opens_on_the_first_lesson(lab):
     assert lab.page == f"/lab/tree/{FIRST}"
-    assert (lab.folder / FIRST).read_bytes() == (cli.find_lessons() / FIRST).read_bytes()
+    assert (lab.folder / FIRST).read_bytes() == (launcher.find_lessons() / FIRST).read_bytes()
     assert json.loads(lab.ask(f"/api/contents/{FIRST}"))["type"] == "notebook"
 
 
@@ -163,7 +164,7 @@ def test_it_fetches_no_news_and_no_updates(lab):
     assert page["news"] == {"disabled": True}
     assert "@jupyterlab/apputils-extension:announcements" in page["disabledExtensions"]
     assert not page["extensionManager"]["can_install"]
-    assert "Never" in cli.settings(lab.folder, FIRST).LabApp.check_for_updates_class
+    assert "Never" in launcher.settings(lab.folder, FIRST).LabApp.check_for_updates_class
 
 
 def test_the_kernel_is_this_python(lab):
@@ -177,7 +178,7 @@ def test_the_kernel_is_this_python(lab):
 
 
 def test_saving_drops_a_widget_only_if_it_has_a_still(lab):
-    view = {cli.WIDGET_VIEW: {"model_id": "1"}, "text/plain": "widget"}
+    view = {launcher.WIDGET_VIEW: {"model_id": "1"}, "text/plain": "widget"}
     outputs = [
         nb.new_output("display_data", data) for data in (view | {"text/html": "still"}, view)
     ]

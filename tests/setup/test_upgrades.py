@@ -6,9 +6,9 @@ import sys
 import nbformat
 import pytest
 
-from treelab import cli
-from treelab.course.changes import NOTICE, Changes, find_changes
-from treelab.course.record import RECORD
+from treelab.classroom import launcher
+from treelab.classroom.course.changes import NOTICE, Changes, find_changes
+from treelab.classroom.course.record import RECORD
 
 ENTROPY, PRUNING, SURVEY = "01_entropy.ipynb", "05_pruning.ipynb", "data/survey.csv"
 UNCHANGED = "No lesson has changed since your copies were made.\n"
@@ -17,15 +17,15 @@ UNCHANGED = "No lesson has changed since your copies were made.\n"
 @pytest.fixture
 def lessons(tmp_path, monkeypatch):
     """The real lessons, in a place where a test may upgrade them."""
-    lessons = shutil.copytree(cli.find_lessons(), tmp_path / "shipped")
-    monkeypatch.setattr(cli, "find_lessons", lambda: lessons)
+    lessons = shutil.copytree(launcher.find_lessons(), tmp_path / "shipped")
+    monkeypatch.setattr(launcher, "find_lessons", lambda: lessons)
     return lessons
 
 
 @pytest.fixture
 def mine(lessons, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    cli.copy_missing(lessons, tmp_path / "treelab-lessons")
+    launcher.copy_missing(lessons, tmp_path / "treelab-lessons")
     return tmp_path / "treelab-lessons"
 
 
@@ -33,7 +33,7 @@ def mine(lessons, tmp_path, monkeypatch):
 def treelab(monkeypatch, capsys):
     def run(*arguments):
         monkeypatch.setattr(sys, "argv", ["treelab", *arguments])
-        cli.main()
+        launcher.main()
         return capsys.readouterr().out
 
     return run
@@ -59,7 +59,7 @@ def test_the_learners_edits_and_new_outputs_are_not_changes(lessons, mine, treel
         if cell.cell_type == "code":
             cell.update(outputs=[], execution_count=None)
     nbformat.write(notebook, lessons / PRUNING)
-    assert cli.copy_missing(lessons, mine) == []
+    assert launcher.copy_missing(lessons, mine) == []
     assert treelab("--changed") == UNCHANGED
     assert not (mine / NOTICE).exists()
 
@@ -71,8 +71,8 @@ def test_an_upgrade_is_announced_until_a_fresh_copy_is_taken(lessons, mine, tree
     (lessons / SURVEY).write_text("other rows")
     shutil.copy(lessons / ENTROPY, lessons / "13_new.ipynb")
 
-    assert cli.copy_missing(lessons, mine) == [mine / "13_new.ipynb"]
-    assert cli.copy_missing(lessons, mine) == []
+    assert launcher.copy_missing(lessons, mine) == [mine / "13_new.ipynb"]
+    assert launcher.copy_missing(lessons, mine) == []
     assert find_changes(lessons, mine) == Changes([PRUNING, SURVEY], [])
     assert treelab("--changed") == (mine / NOTICE).read_text()
     assert f"treelab --fresh {PRUNING}" in treelab("--changed")
@@ -94,8 +94,8 @@ def test_starting_prints_the_notice(lessons, mine, treelab, monkeypatch):
     edit(lessons / PRUNING)
     monkeypatch.setenv("JUPYTER_PREFER_ENV_PATH", "0")  # so that it is put back
     monkeypatch.setenv("TREELAB_COMMAND", "python start.py")
-    monkeypatch.setattr(cli.LabApp, "initialize_server", lambda *_, config: config)
-    monkeypatch.setattr(cli.Config, "start", lambda _: None, raising=False)
+    monkeypatch.setattr(launcher.LabApp, "initialize_server", lambda *_, config: config)
+    monkeypatch.setattr(launcher.Config, "start", lambda _: None, raising=False)
     moved = mine.rename(mine.with_name("my lessons"))
     assert f'python start.py "{moved}" --fresh {PRUNING}' in treelab("my lessons")
 
@@ -117,7 +117,7 @@ def test_inside_the_folder_no_name_is_needed(mine, treelab, monkeypatch):
 def test_a_lesson_that_was_renamed_away_comes_back_current(lessons, mine):
     edit(lessons / PRUNING)
     (mine / PRUNING).rename(mine / "old.ipynb")
-    assert cli.copy_missing(lessons, mine) == [mine / PRUNING]
+    assert launcher.copy_missing(lessons, mine) == [mine / PRUNING]
     assert find_changes(lessons, mine) == Changes([], [])
 
 
@@ -127,7 +127,7 @@ def test_without_a_record_an_edit_is_not_called_a_change(lessons, mine, record):
     if record is not None:
         (mine / RECORD).write_text(record)
     edit(mine / ENTROPY)
-    cli.copy_missing(lessons, mine)
+    launcher.copy_missing(lessons, mine)
     edit(mine / PRUNING, "My notes.")
     edit(lessons / PRUNING)
     assert find_changes(lessons, mine) == Changes([PRUNING], [ENTROPY])
@@ -135,9 +135,9 @@ def test_without_a_record_an_edit_is_not_called_a_change(lessons, mine, record):
 
 def test_a_notice_that_the_learner_wrote_in_is_kept(lessons, mine, treelab):
     edit(lessons / PRUNING)
-    cli.copy_missing(lessons, mine)
+    launcher.copy_missing(lessons, mine)
     (mine / NOTICE).write_text("Ask about this on Monday.")
-    cli.copy_missing(lessons, mine)
+    launcher.copy_missing(lessons, mine)
     treelab("--fresh", "5")
     assert (mine / NOTICE).read_text() == "Ask about this on Monday."
 

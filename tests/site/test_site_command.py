@@ -6,9 +6,9 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from treelab import datasets, widgets
-from treelab.course.originals import find_lessons
-from treelab.site import lessons, live
-from treelab.site.command import main
+from treelab.classroom.course.originals import find_lessons
+from treelab.classroom.site import lessons, live
+from treelab.classroom.site.command import main
 
 
 @pytest.fixture

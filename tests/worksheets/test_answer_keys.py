@@ -8,7 +8,7 @@ import printed_page as page
 import pytest
 
 import treelab as tl
-from treelab.worksheets import TOPICS
+from treelab.classroom.worksheets import TOPICS
 
 NUMBER = re.compile(r"(\d+(?:\.\d+)?)")
 THOROUGH = int(os.environ.get("WORKSHEET_SEEDS", 0))

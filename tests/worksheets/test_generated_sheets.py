@@ -8,7 +8,7 @@ import printed_page as page
 import pytest
 
 import treelab as tl
-from treelab.worksheets import TOPICS
+from treelab.classroom.worksheets import TOPICS
 
 
 def printed(sheet):
@@ -71,7 +71,7 @@ def test_bad_options(options, message):
 
 def test_worksheets_load_on_first_use():
     code = (
-        "import sys, treelab; assert 'treelab.worksheets' not in sys.modules; treelab.worksheet; "
-        "assert not {'graphviz', 'pygraphviz', 'matplotlib'} & set(sys.modules)"
+        "import sys, treelab; assert 'treelab.classroom.worksheets' not in sys.modules; "
+        "treelab.worksheet; assert not {'graphviz', 'pygraphviz', 'matplotlib'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -6,7 +6,7 @@ import printed_page as page
 import pytest
 
 import treelab as tl
-from treelab.worksheets.command import main
+from treelab.classroom.worksheets.command import main
 
 
 @pytest.fixture(autouse=True)
@@ -40,7 +40,7 @@ def test_a_different_file_is_replaced_only_by_force(folder):
 
 def test_a_teachers_file(folder):
     (folder.parent / "shop.csv").write_bytes("âge;oui;non\njeune;3;1\nâgé;0;4\n".encode("cp1252"))
-    command = [sys.executable, "-m", "treelab.worksheets.command", "--table", "shop.csv"]
+    command = [sys.executable, "-m", "treelab.classroom.worksheets.command", "--table", "shop.csv"]
     subprocess.run([*command, "--class-counts", "oui", "non", "--encoding", "cp1252"], check=True)
     assert page.answers((folder / "keys/shop-key.html").read_text("utf-8"))[0] == ["0.954"]
 

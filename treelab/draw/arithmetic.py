@@ -7,16 +7,14 @@ from html import escape
 
 import numpy as np
 
-from treelab.arrays import Floats
 from treelab.draw import markup, words
 from treelab.draw.words import count, decimal, listed
-from treelab.engine.average_gain import SLACK, Screening
-from treelab.engine.impurity import entropy, gain, gini, misclassification, surprise, variance
-from treelab.engine.inspection import NodeRows
-from treelab.engine.questions import UNKNOWN, Questions
-from treelab.engine.recipe import Recipe
-from treelab.engine.rounding import shown_thresholds
-from treelab.engine.scoring import highest_gain
+from treelab.engine import NodeRows
+from treelab.formulas.impurity import entropy, gain, surprise, variance
+from treelab.structure.questions import UNKNOWN, Questions
+from treelab.structure.recipe import Recipe
+from treelab.structure.rounding import shown_thresholds
+from treelab.tables.arrays import Floats
 
 MOST_BRANCHES = 12
 MOST_TERMS = 6
@@ -58,17 +56,17 @@ class Sheet:
 
     def impurity(self, group: Group) -> float:
         if group.values is None:
-            return float(self.recipe.impurity(group.counts))
+            return float(self.recipe.impurity.of(group.counts))
         return float(variance(group.values, group.counts))
 
     def write_impurity(self, group: Group) -> None:
-        function, result = self.recipe.impurity, self.impurity(group)
+        impurity, result = self.recipe.impurity, self.impurity(group)
         if group.values is None:
-            sides = substituted(function, group.counts)
+            sides = substituted(impurity.key, group.counts)
         else:
             mean, sides = substituted_variance(group.values, group.counts)
             self.step(f"mean ({group.name})", *mean)
-        self.step(f"{words.name(function.__name__)} ({group.name})", *sides, decimal(result))
+        self.step(f"{words.name(impurity.name)} ({group.name})", *sides, decimal(result))
 
     def finish(self, value: float) -> Working:
         classes = [words.name(label) for label in self.classes] if len(self.classes) <= 10 else []
@@ -98,19 +96,19 @@ def step_html(step: tuple[str, str]) -> str:
     return f'<div style="margin:4px 0"><i>{escape(step[0])}</i> = {formula}</div>'
 
 
-def substituted(impurity: object, counts: Floats) -> list[str]:
+def substituted(impurity: str, counts: Floats) -> list[str]:
     """An impurity's formula with the counts put in. Classes with no rows add nothing."""
     present, total = counts[counts > 0], counts.sum()
     p, fractions = present / (total or 1), [f"{count(n)}/{count(total)}" for n in present]
     if total == 0:
         return []
-    if impurity is entropy:
+    if impurity == "entropy":
         terms = listed((f"{f} log₂({f})" for f in fractions), MOST_TERMS, " − ")
         return [f"−{terms}", listed(map(decimal, p * surprise(p)), MOST_TERMS, " + ")]
-    if impurity is gini:
+    if impurity == "gini":
         terms = listed((f"({f})²" for f in fractions), MOST_TERMS, " − ")
         return [f"1 − {terms}", "1 − " + listed(map(decimal, p**2), MOST_TERMS, " − ")]
-    if impurity is misclassification:
+    if impurity == "misclassification":
         return [f"1 − {fractions[present.argmax()]}"]
     return [f"f([{listed(map(count, counts), MOST_TERMS)}])"]
 
@@ -130,7 +128,7 @@ def substituted_variance(values: Floats, weights: Floats) -> tuple[list[str], li
 
 
 def of_group(group: Group, classes: Sequence[object], recipe: Recipe) -> Working:
-    title = f"The {words.name(recipe.impurity.__name__)} of {words.plural(group.weight, 'row')}"
+    title = f"The {words.name(recipe.impurity.name)} of {words.plural(group.weight, 'row')}"
     sheet = Sheet(title, recipe, classes, [group])
     sheet.write_impurity(group)
     return sheet.finish(sheet.impurity(group))
@@ -139,8 +137,7 @@ def of_group(group: Group, classes: Sequence[object], recipe: Recipe) -> Working
 def of_split(sheet: Sheet, unknown: float = 0) -> Working:
     """The sheet's first group is the rows with a known value, and the others are its branches."""
     result = write_gain(sheet, unknown)
-    by_gain = sheet.recipe.choose is highest_gain
-    return sheet.finish(result if by_gain else write_ratio(sheet, result, unknown))
+    return sheet.finish(write_ratio(sheet, result, unknown) if sheet.recipe.by_ratio else result)
 
 
 def write_gain(sheet: Sheet, unknown: float) -> float:
@@ -155,7 +152,9 @@ def write_gain(sheet: Sheet, unknown: float) -> float:
     start, impurities = sheet.impurity(before), np.array([sheet.impurity(b) for b in branches])
     after = float(sizes @ impurities / known)
     if before.values is None:
-        result = gain([branch.counts for branch in branches], sheet.recipe.impurity) * known / whole
+        result = (
+            gain([branch.counts for branch in branches], sheet.recipe.impurity.of) * known / whole
+        )
     else:
         result = max(start - after, 0) * known / whole
         errors = listed(map(decimal, sizes * impurities), MOST_TERMS, " + ")
@@ -163,7 +162,7 @@ def write_gain(sheet: Sheet, unknown: float) -> float:
     terms = (
         f"{count(n)}/{count(known)} × {decimal(i)}" for n, i in zip(sizes, impurities, strict=True)
     )
-    label = f"{words.name(sheet.recipe.impurity.__name__)} after the split"
+    label = f"{words.name(sheet.recipe.impurity.name)} after the split"
     sheet.step(label, listed(terms, MOST_TERMS, " + "), decimal(after))
     fall = f"{decimal(start)} − {decimal(after)}"
     if unknown:
@@ -176,20 +175,20 @@ def write_gain(sheet: Sheet, unknown: float) -> float:
 def write_ratio(sheet: Sheet, gained: float, unknown: float) -> float:
     parts = np.array([*(branch.weight for branch in sheet.groups[1:]), unknown])
     split_info = float(entropy(parts))
-    sheet.step("split information", *substituted(entropy, parts), decimal(split_info))
+    sheet.step("split information", *substituted("entropy", parts), decimal(split_info))
     fraction = f"{decimal(gained)}/{decimal(split_info)}" if split_info else decimal(0)
     result = gained / split_info if split_info else 0.0
     sheet.step("gain ratio", fraction, decimal(result))
     return result
 
 
-def of_screened_split(
-    sheet: Sheet, unknown: float, rows: NodeRows, screening: Screening, column: int
-) -> Working:
+def of_screened_split(sheet: Sheet, unknown: float, rows: NodeRows, column: int) -> Working:
     """C4.5's arithmetic: the gain, a threshold's penalty, the gain ratio and the filter."""
-    gained, entered = write_gain(sheet, unknown), np.flatnonzero(rows.best_splits.column == column)
-    if len(entered) and (n_cuts := rows.best_splits.n_cuts[entered[0]]) > 1:
-        penalty, n = float(screening.penalty[entered[0]]), count(rows.weight.sum())
+    splits, screening, gained = rows.best_splits, rows.screening, write_gain(sheet, unknown)
+    assert screening is not None
+    at = next(iter(np.flatnonzero(splits.column == column).tolist()), None)
+    if at is not None and (n_cuts := splits.n_cuts[at]) > 1:
+        penalty, n = float(screening.penalty[at]), count(rows.weight.sum())
         sheet.step(f"penalty for {n_cuts} thresholds", f"log₂({n_cuts}) ÷ {n}", decimal(penalty))
         net = f"{decimal(gained)} − {decimal(penalty)}"
         sheet.step("net gain", net, decimal(gained := gained - penalty))
@@ -197,18 +196,9 @@ def of_screened_split(
 
     if len(gains := screening.gain[screening.averaged]):
         added = listed(map(decimal, gains), MOST_TERMS, " + ")
-        sheet.step("average gain", f"({added}) ÷ {len(gains)}", decimal(gains.mean()))
-    if not len(entered):
-        verdict = "failed: this column leaves too few rows in its branches"
-    elif gained <= rows.batch.target.tolerance[0]:
-        verdict = "failed: the gain is not above 0"
-    elif not len(gains):
-        verdict = "failed: there is no gain to average"
-    elif gained < gains.mean() - SLACK:
-        verdict = "failed: the gain is below the average"
-    else:
-        verdict = "passed"
-    sheet.step("average-gain filter", verdict)
+        sheet.step("average gain", f"({added}) ÷ {len(gains)}", decimal(screening.average[0]))
+    too_few = "failed: this column leaves too few rows in its branches"
+    sheet.step("average-gain filter", too_few if at is None else screening.verdict(at))
     return sheet.finish(ratio)
 
 
@@ -242,7 +232,7 @@ def of_rows(rows: NodeRows, question: Questions | None = None) -> Working:
     sheet = Sheet(title, rows.recipe, schema.classes, groups)
     if rows.screening is None:
         return of_split(sheet, unknown)
-    return of_screened_split(sheet, unknown, rows, rows.screening, question.column[0])
+    return of_screened_split(sheet, unknown, rows, question.column[0])
 
 
 def wording(rows: NodeRows, questions: Questions) -> list[words.Question]:

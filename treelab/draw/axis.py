@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from treelab.arrays import Floats
 from treelab.draw import words
+from treelab.tables.arrays import Floats
 from treelab.tables.columns import Column
 
 ROUND_STEPS = (1, 2, 5, 10)

@@ -6,9 +6,9 @@ from html import escape
 import numpy as np
 from numpy.typing import ArrayLike
 
-from treelab.arrays import Floats
 from treelab.draw import palette, words
 from treelab.draw.axis import Axis, Ticks
+from treelab.tables.arrays import Floats
 
 DASHES = ("none", "7 4", "2 3", "9 3 2 3")
 LETTERING = f'font-family="Arial, sans-serif" font-size="11.5" fill="{palette.INK}"'

@@ -11,7 +11,7 @@ import numpy as np
 
 from treelab.draw import palette, words
 from treelab.draw.outline import Box
-from treelab.engine.model import Model
+from treelab.structure.model import Model
 
 BAR_WIDTH = 72
 WRAP = 22
@@ -100,7 +100,7 @@ def node_label(model: Model, box: Box, compact: bool) -> str:
     elif box.kind != "rest":
         rows += [f"<TD>{bar(model, node)}</TD>", small(contents(model, node))]
         if not compact:
-            impurity = f"{words.name(model.recipe.impurity.__name__)} "
+            impurity = f"{words.name(model.recipe.impurity.name)} "
             rows.append(
                 small(f"#{nodes.id[node]} · {impurity}{words.decimal(nodes.impurity[node])}")
             )

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from treelab.arrays import Floats
 from treelab.draw import words
-from treelab.engine.model import Model
-from treelab.engine.routing import estimate, flow
+from treelab.engine import estimate, flow
+from treelab.structure.model import Model
+from treelab.tables.arrays import Floats
 from treelab.tables.cases import Cases
 from treelab.tables.columns import UNSEEN
 

@@ -5,11 +5,10 @@ import pandas as pd
 
 from treelab.draw import words
 from treelab.draw.arithmetic import wording
-from treelab.engine.impurity import entropy, gain, gini, misclassification
-from treelab.engine.inspection import NodeRows
-from treelab.engine.model import Model
-from treelab.engine.rounding import shown_thresholds
-from treelab.engine.routing import estimate
+from treelab.engine import NodeRows, estimate
+from treelab.formulas.impurity import entropy, gain, gini, misclassification
+from treelab.structure.model import Model
+from treelab.structure.rounding import shown_thresholds
 from treelab.tables.cases import Labelled
 from treelab.tables.training import Schema
 
@@ -83,7 +82,7 @@ def candidates(at: NodeRows) -> pd.DataFrame:
 
 def split_table(at: NodeRows) -> pd.DataFrame:
     """A column that cannot split the rows gains nothing, and leaves them as they were."""
-    schema, splits, whole = at.data.schema, at.best_splits, at.batch.nodes
+    schema, splits, whole = at.data.schema, at.best_splits, at.summary
     shown = shown_thresholds(splits, at.data, digits=12)
     position = {column: i for i, column in enumerate(splits.column.tolist())}
     lines = []

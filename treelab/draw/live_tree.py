@@ -8,10 +8,10 @@ from importlib.resources import files
 
 import numpy as np
 
-from treelab.arrays import Bools, Floats, Ints
 from treelab.draw import dot, words
 from treelab.draw.outline import Box
-from treelab.engine.model import Model
+from treelab.structure.model import Model
+from treelab.tables.arrays import Bools, Floats, Ints
 
 STYLE = " ".join((files("treelab.draw") / "live_tree.css").read_text(encoding="utf-8").split())
 HEADROOM = 10  # for the root's badge

@@ -6,10 +6,10 @@ from collections.abc import Collection
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from treelab.arrays import Floats
 from treelab.draw import words
-from treelab.engine.nodes import Nodes
 from treelab.errors import check_number
+from treelab.structure.nodes import Nodes
+from treelab.tables.arrays import Floats
 
 NOTEBOOK_LEAVES = 16  # as many as fit side by side in a notebook
 FEW_BRANCHES = 8  # what is shown of a split that is too wide

@@ -7,13 +7,13 @@ from html import escape
 
 import numpy as np
 
-from treelab.arrays import Floats, Ints
 from treelab.draw import dot, palette, words
 from treelab.draw.axis import Axis
 from treelab.draw.chart import Chart
-from treelab.engine.model import Model
-from treelab.engine.questions import Shape
 from treelab.errors import TreelabError, quote
+from treelab.structure.model import Model
+from treelab.structure.questions import Shape
+from treelab.tables.arrays import Floats, Ints
 from treelab.tables.training import Data, Schema
 
 MOST_POINTS = 1500

@@ -5,10 +5,10 @@ from html import escape
 
 import numpy as np
 
-from treelab.arrays import Floats
 from treelab.draw import arithmetic, markup, palette, words
-from treelab.engine.inspection import NodeRows
-from treelab.engine.questions import UNKNOWN, Questions
+from treelab.engine import NodeRows
+from treelab.structure.questions import UNKNOWN, Questions
+from treelab.tables.arrays import Floats
 
 MOST_ITEMS = 360
 MOST_BAGS = 8

@@ -5,8 +5,8 @@ from itertools import groupby
 
 from treelab.draw import words
 from treelab.draw.outline import Box
-from treelab.engine.model import Model
-from treelab.engine.questions import Shape
+from treelab.structure.model import Model
+from treelab.structure.questions import Shape
 
 
 def tree_order(model: Model, boxes: list[Box]) -> str:

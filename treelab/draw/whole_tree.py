@@ -6,10 +6,10 @@ from html import escape
 
 import numpy as np
 
-from treelab.arrays import Bools
 from treelab.draw import palette, words
 from treelab.draw.live_tree import Frame
-from treelab.engine.model import Model
+from treelab.structure.model import Model
+from treelab.tables.arrays import Bools
 
 
 class WholeTree:

@@ -8,13 +8,12 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from treelab.arrays import Array, Floats
-from treelab.engine.model import Model
-from treelab.engine.nodes import Path, Reason
-from treelab.engine.questions import Questions, Shape
-from treelab.engine.recipe import Recipe
-from treelab.engine.scoring import highest_gain
-from treelab.engine.thresholds import least_side
+from treelab.formulas.c45 import least_side
+from treelab.structure.model import Model
+from treelab.structure.nodes import Path, Reason
+from treelab.structure.questions import Questions, Shape
+from treelab.structure.recipe import Recipe
+from treelab.tables.arrays import Array, Floats
 from treelab.tables.columns import Column
 from treelab.tables.training import Schema
 
@@ -164,13 +163,13 @@ def outcome(model: Model, node: int) -> str:
 
 
 def criterion(recipe: Recipe) -> str:
-    return name(recipe.impurity.__name__) if recipe.choose is highest_gain else "gain ratio"
+    return "gain ratio" if recipe.by_ratio else name(recipe.impurity.name)
 
 
 def why_leaf(model: Model, node: int) -> str:
     limits = model.limits
     too_light = f"stopped by min_samples_leaf={limits.min_samples_leaf:g}"
-    if model.recipe.wary_of_cuts and not model.schema.n_categories.all():
+    if model.recipe.is_c45 and not model.schema.n_categories.all():
         least = least_side(model.nodes.weight[node], len(model.schema.classes))
         if least > limits.min_samples_leaf:
             too_light += ", or by C4.5's larger limit for thresholds"

@@ -1,1 +1,32 @@
-"""The algorithms, in NumPy and with no display. Start with impurity.py, then growth.py."""
+"""The same trees as `treelab.textbook` grows, but fast. Import this, never a module inside it."""
+
+from treelab.engine.folds import losses_along
+from treelab.engine.growth import grow, grow_trees, trees_at_a_time
+from treelab.engine.guide import Choices
+from treelab.engine.holdout import Decision, after_growth, before_growth
+from treelab.engine.inspection import NodeRows
+from treelab.engine.pessimistic import prune_c45
+from treelab.engine.pruning import cut_by_min_gain, weakest_links
+from treelab.engine.routing import estimate, flow, predict, score, scorer
+from treelab.engine.scoring import Splits
+
+__all__ = [
+    "Choices",
+    "Decision",
+    "NodeRows",
+    "Splits",
+    "after_growth",
+    "before_growth",
+    "cut_by_min_gain",
+    "estimate",
+    "flow",
+    "grow",
+    "grow_trees",
+    "losses_along",
+    "predict",
+    "prune_c45",
+    "score",
+    "scorer",
+    "trees_at_a_time",
+    "weakest_links",
+]

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from treelab.arrays import Bools, Floats
 from treelab.engine.batch import Batch
 from treelab.engine.scoring import Splits
-from treelab.engine.targets import TOLERANCE
+from treelab.formulas.ties import TOLERANCE
+from treelab.tables.arrays import Bools, Floats
 from treelab.tables.training import Data
 
 SLACK = 0.001  # A gain this far below the average still passes.
@@ -25,7 +25,15 @@ class Screening:
     gain_ratio: Floats
     averaged: Bools  # whether its gain goes into the average
     average: Floats  # at its node; NaN if there is nothing to average
+    gains: Bools  # whether the gain is above 0
     passes: Bools
+
+    def verdict(self, at: int) -> str:
+        if not self.gains[at]:
+            return "failed: the gain is not above 0"
+        if not self.averaged.any():
+            return "failed: there is no gain to average"
+        return "passed" if self.passes[at] else "failed: the gain is below the average"
 
 
 def highest_ratio_above_average(splits: Splits, batch: Batch) -> Floats:
@@ -52,7 +60,7 @@ def screen(splits: Splits, batch: Batch) -> Screening:
     total, n = np.bincount(node, gain * averaged)[node], np.bincount(node, averaged)[node]
     average = total / np.where(n > 0, n, np.nan)
     passes = gains & as_good & (gain >= average - SLACK)
-    return Screening(penalty, gain, ratio, averaged, average, passes)
+    return Screening(penalty, gain, ratio, averaged, average, gains, passes)
 
 
 def too_many_categories(data: Data) -> Bools:

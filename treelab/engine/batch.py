@@ -8,10 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from treelab.arrays import Array, Bools, Floats, Ints, Pairs, places, slices, starts
-from treelab.engine.impurity import Impurity
 from treelab.engine.ordering import MANY_BRANCHES, PLACE, partition, partition_copies, sort
-from treelab.engine.questions import EMPTY, UNKNOWN, Links, Questions, Shape
 from treelab.engine.targets import (
     MANY_CLASSES,
     Classes,
@@ -22,6 +19,9 @@ from treelab.engine.targets import (
     count_rows,
     summarise,
 )
+from treelab.formulas.criteria import Impurity
+from treelab.structure.questions import EMPTY, UNKNOWN, Links, Questions, Shape
+from treelab.tables.arrays import Array, Bools, Floats, Ints, Pairs, places, slices, starts
 from treelab.tables.training import Data
 
 BATCH_ENTRIES = 100_000  # Fractional rows multiply, so a batch with more entries is halved,

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from treelab.arrays import Floats, Ints, Pairs, run_totals, runs
-from treelab.engine.impurity import surprise
-from treelab.engine.questions import Shape
 from treelab.engine.scoring import Contests, Search, Splits
+from treelab.formulas.impurity import surprise
+from treelab.structure.questions import Shape
+from treelab.tables.arrays import Floats, Ints, Pairs, run_totals, runs
 
 
 @dataclass(eq=False)

@@ -10,11 +10,12 @@ from operator import iadd
 
 import numpy as np
 
-from treelab.arrays import Array, Bools, Floats, Ints, pick, places, run_totals
 from treelab.engine.batch import Batch
-from treelab.engine.impurity import Impurity, entropy, gini, variance
 from treelab.engine.scoring import Search
 from treelab.engine.targets import GRAINS, MANY_CLASSES
+from treelab.formulas.criteria import Impurity
+from treelab.formulas.impurity import entropy, gini, variance
+from treelab.tables.arrays import Array, Bools, Floats, Ints, pick, places, run_totals
 
 ROUGH = np.float32
 BLUR = 1e-5  # more than rough numbers can be out by
@@ -23,7 +24,7 @@ FEW_CELLS = 5_000  # It is quicker to score a smaller batch than to rule anythin
 
 
 def has_ceilings(batch: Batch) -> bool:
-    usual = batch.impurity in (entropy, gini, variance) and batch.target.height <= MANY_CLASSES
+    usual = batch.impurity.of in (entropy, gini, variance) and batch.target.height <= MANY_CLASSES
     return usual and len(batch.order) > 1 and batch.order.size > FEW_CELLS
 
 
@@ -35,7 +36,7 @@ class Ceilings:
         self.batch, self.gain = batch, np.empty(batch.order.shape, ROUGH)
         min_weight = 0 if batch.data.schema.limits_count_rows else search.min_leaf
         self.least = max(min_weight, target.lightest) * (1 - BLUR)  # that a side can weigh
-        if target.weights is None and not batch.data.gaps and batch.impurity is not entropy:
+        if target.weights is None and not batch.data.gaps and batch.impurity.of is not entropy:
             self.unit = target.unit
             self.slack = BLUR * batch.nodes.impurity + CRUMB * batch.sizes * target.unit
             self.from_deviations()
@@ -115,10 +116,10 @@ class Ceilings:
 def rough_cost(grains: Ints, impurity: Impurity) -> tuple[Array, Array]:
     """A tally's weight times its impurity, less any part that no split changes; and its weight."""
     tally, tiny = np.multiply(grains, 1 / GRAINS, dtype=ROUGH), 0.25 / GRAINS
-    if impurity is variance:
+    if impurity.of is variance:
         return np.square(tally[1]) / np.minimum(-tally[0], -tiny), tally[0]
     counts = np.maximum(tally, tiny, out=tally)
     n = counts.sum(axis=0)
-    if impurity is gini:
+    if impurity.of is gini:
         return np.square(counts).sum(axis=0) / -n, n
     return n * np.log2(n) - (counts * np.log2(counts)).sum(axis=0), n

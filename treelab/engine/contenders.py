@@ -2,24 +2,25 @@
 
 import numpy as np
 
-from treelab.arrays import Floats
 from treelab.engine.batch import Batch
 from treelab.engine.ceilings import Ceilings, has_ceilings
-from treelab.engine.recipe import Recipe
-from treelab.engine.scoring import Splits, highest_gain
+from treelab.engine.scoring import Splits
+from treelab.engine.search import ask_labels, ask_numbers, candidates, search_for
+from treelab.structure.recipe import Recipe
+from treelab.tables.arrays import Floats
 
 
 def contenders(recipe: Recipe, batch: Batch, min_leaf: float) -> Splits:
     """The recipe's candidates, less some that are sure to lose."""
-    if recipe.choose is not highest_gain or not has_ceilings(batch):
-        return recipe.candidates(batch, min_leaf)
-    search = recipe.search(batch, min_leaf)
-    labelled, ceilings = recipe.ask_labels(search), Ceilings(search)
+    if recipe.by_ratio or not has_ceilings(batch):
+        return candidates(recipe, batch, min_leaf)
+    search = search_for(recipe, batch, min_leaf)
+    labelled, ceilings = ask_labels(recipe, search), Ceilings(search)
 
     def rivals(goal: Floats) -> list[Splits]:
         """The thresholds that might gain as much as each node's goal."""
         wanted, listed = ceilings.reaching(goal)
-        return recipe.ask_numbers(search, wanted, listed)
+        return ask_numbers(recipe, search, wanted, listed)
 
     # Aim just under the highest ceiling. Where nothing gains that much, aim at the best found.
     goal = np.maximum(ceilings.highest(), best_gain(labelled, batch))
@@ -43,7 +44,7 @@ def drawn_contenders(
     recipe: Recipe, batch: Batch, min_leaf: float, n: int, random: np.random.Generator
 ) -> Splits:
     """The candidates of n columns for each node, drawn from those that can split it."""
-    search = recipe.search(batch, min_leaf)
+    search = search_for(recipe, batch, min_leaf)
     turn = random.random((len(batch.nodes), len(batch.data.x)))  # The lowest is drawn first.
 
     def nth(turns: Floats) -> Floats:
@@ -57,7 +58,7 @@ def drawn_contenders(
     # Score the first n columns. Where some of them cannot split, draw on the others.
     numeric = turn.T[batch.data.numeric]
     first = numeric <= nth(turn)
-    splits = Splits.join(recipe.ask_labels(search) + recipe.ask_numbers(search, first))
+    splits = Splits.join(ask_labels(recipe, search) + ask_numbers(recipe, search, first))
     more = ~first & (numeric < last_drawn(splits))
-    splits = Splits.join([splits, *recipe.ask_numbers(search, more)])
+    splits = Splits.join([splits, *ask_numbers(recipe, search, more)])
     return splits[turn[splits.node, splits.column] <= last_drawn(splits)[splits.node]]

@@ -1,4 +1,4 @@
-"""The parts of cross-validation: dealing rows into folds, and testing one tree at every alpha."""
+"""Testing a tree at every step of pruning, with one pass of the rows."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,44 +6,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from treelab.arrays import Floats, Ints, running_totals, runs
-from treelab.engine.model import Model
 from treelab.engine.routing import all_visits, centred, losses
 from treelab.engine.targets import Entries
-from treelab.errors import TreelabError, check_number
+from treelab.structure.model import Model
+from treelab.tables.arrays import Floats, Ints, running_totals, runs
 from treelab.tables.cases import Labelled
-from treelab.tables.training import Data, are_counts
 
-MOST_COPIES = 10_000_000
 MOST_CELLS = 500_000  # Every piece of a row has a number for each class. This many mix at a time.
-
-
-def deal(data: Data, folds: int, random_state: int | None) -> Iterator[Floats]:
-    """For each fold, the weight of each row that it holds out. Each class is dealt evenly.
-
-    A row that stands for 5 rows is dealt as 5 rows. If the weights are not counts, each row goes
-    whole to one fold.
-    """
-    check_number("folds", folds, least=2, whole=True)
-    if random_state is not None:
-        check_number("random_state", random_state, whole=True)
-        random_state = int(random_state)
-    weight = data.weight
-    copies = weight.astype(np.int64) if are_counts(weight) else np.ones(len(weight), np.int64)
-    if folds > copies.sum():
-        raise TreelabError(
-            f"{folds} folds need at least {folds} rows with a target, and the table has "
-            f"{copies.sum()}. Use fewer folds or more rows."
-        )
-    # Counts too large to write out are shared evenly, and only what is left over is dealt.
-    each = copies // int(folds) if copies.sum() > MOST_COPIES else 0
-    deck = np.arange(len(weight)).repeat(copies - each * int(folds))
-    deck = np.random.default_rng(random_state).permutation(deck)
-    if data.schema.classes:
-        deck = deck[data.y[deck].argsort(kind="stable")]
-    for fold in range(int(folds)):
-        dealt = np.bincount(deck[fold :: int(folds)], minlength=len(weight))
-        yield (each + dealt) * (weight / copies)
 
 
 @dataclass(eq=False)

@@ -7,22 +7,42 @@ This does the same for a whole batch of nodes at a time, so that NumPy does the 
 import numpy as np
 
 from treelab import progress
-from treelab.arrays import Floats, Ints
-from treelab.engine.batch import Batch, Division
+from treelab.engine.batch import BATCH_CELLS, BATCH_ENTRIES, Batch, Division
 from treelab.engine.contenders import contenders, drawn_contenders
 from treelab.engine.guide import Choices, Guide
-from treelab.engine.model import Model
-from treelab.engine.recipe import Limits, Recipe
 from treelab.engine.record import Record
+from treelab.engine.search import winners_of
+from treelab.structure.model import Model
+from treelab.structure.recipe import Limits, Recipe
+from treelab.tables.arrays import Floats, Ints
 from treelab.tables.training import Data
 
 
-def grow(data: Data, recipe: Recipe, limits: Limits, choices: Choices | None = None) -> Model:
-    with progress.task("Growing the tree") as report:
-        return grow_trees(data, recipe, limits, data.weight[None], Guide(choices), report)[0]
+def grow(
+    data: Data,
+    recipe: Recipe,
+    limits: Limits,
+    choices: Choices | None = None,
+    *,
+    only_chosen: bool = False,
+) -> Model:
+    """One tree. `choices` overrule it at some nodes, and with `only_chosen` no other is split."""
+    return grow_trees(data, recipe, limits, data.weight[None], Guide(choices, only_chosen))[0]
+
+
+def trees_at_a_time(data: Data) -> int:
+    width = max(1, len(data.x), len(data.schema.classes))
+    return max(1, min(BATCH_ENTRIES, BATCH_CELLS // width) // len(data.y))
 
 
 def grow_trees(
+    data: Data, recipe: Recipe, limits: Limits, weights: Floats, guide: Guide | None = None
+) -> list[Model]:
+    with progress.task("Growing the tree" + "s" * (len(weights) > 1)) as report:
+        return grow_all(data, recipe, limits, weights, guide or Guide(None), report)
+
+
+def grow_all(
     data: Data,
     recipe: Recipe,
     limits: Limits,
@@ -56,7 +76,7 @@ def grow_trees(
                 splits = drawn_contenders(recipe, work, limits.min_samples_leaf, n_features, random)
             else:
                 splits = contenders(recipe, work, limits.min_samples_leaf)
-            winners = guide.steer(ids, work, recipe.winners(splits, work))
+            winners = guide.steer(ids, work, winners_of(recipe, splits, work))
             questions = record.decide(ids, work, splits, winners)
             if not questions.shape.any():
                 continue

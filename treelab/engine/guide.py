@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from treelab.arrays import Ints
 from treelab.engine.batch import Batch
 from treelab.engine.categories import Categories, one_branch_each
-from treelab.engine.nodes import Nodes, Path
-from treelab.engine.questions import UNKNOWN, Questions
 from treelab.engine.scoring import Contests, Search, Splits
 from treelab.errors import TreelabError, check_number, quote
+from treelab.structure.nodes import Nodes, Path
+from treelab.structure.questions import UNKNOWN, Questions
+from treelab.tables.arrays import Ints
 
 Choice = int | Questions  # the k-th of a node's equal best questions, or any one question
 Choices = Mapping[Path, Choice]
@@ -20,7 +20,8 @@ Choices = Mapping[Path, Choice]
 class Guide:
     """Follows growth along the paths that have a choice, and makes each choice on arrival."""
 
-    def __init__(self, choices: Choices | None) -> None:
+    def __init__(self, choices: Choices | None, only_chosen: bool = False) -> None:
+        self.only_chosen = only_chosen
         self.choices = {} if choices is None else checked(choices)
         self.on_the_way = {path[:n] for path in self.choices for n in range(len(path) + 1)}
         self.paths: dict[int, Path] = {0: ()} if self.choices else {}  # by node id
@@ -36,12 +37,12 @@ class Guide:
 
     def steer(self, ids: Ints, batch: Batch, winners: Splits) -> Splits:
         """The winners, with the chosen question first at each node that has a choice."""
-        for node in self.watched(ids):
-            if (path := self.paths[ids[node]]) in self.choices:
-                first, last = winners.node.searchsorted([node, node + 1])
-                chosen = self.choose(path, winners[first:last], batch, node)
-                winners = Splits.join([winners[:first], chosen, winners[last:]])
-        return winners
+        nodes = [node for node in self.watched(ids) if self.paths[ids[node]] in self.choices]
+        for node in nodes:
+            first, last = winners.node.searchsorted([node, node + 1])
+            chosen = self.choose(self.paths[ids[node]], winners[first:last], batch, node)
+            winners = Splits.join([winners[:first], chosen, winners[last:]])
+        return winners[np.isin(winners.node, nodes)] if self.only_chosen else winners
 
     def choose(self, path: Path, best: Splits, batch: Batch, node: int) -> Splits:
         choice = self.choices[path]

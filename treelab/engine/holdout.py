@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from treelab.arrays import Floats
-from treelab.engine.model import Model
 from treelab.engine.routing import all_visits, centred, row_losses, scorer
-from treelab.engine.targets import TOLERANCE
+from treelab.formulas.ties import TOLERANCE
+from treelab.structure.model import Model
+from treelab.tables.arrays import Floats
 from treelab.tables.cases import Labelled
 
 

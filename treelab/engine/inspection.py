@@ -11,16 +11,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from treelab.arrays import Floats, Ints
-from treelab.engine.average_gain import Screening, highest_ratio_above_average, screen
+from treelab.engine.average_gain import Screening, screen
 from treelab.engine.batch import Batch
-from treelab.engine.model import Model
-from treelab.engine.questions import UNKNOWN, Questions, Shape
-from treelab.engine.recipe import Recipe
 from treelab.engine.routing import visits_to
 from treelab.engine.scoring import Splits
+from treelab.engine.search import candidates, scores_of, winners_of
 from treelab.engine.targets import Entries, Summary, summarise
 from treelab.errors import TreelabError, no_such, quote
+from treelab.structure.model import Model
+from treelab.structure.questions import UNKNOWN, Questions, Shape
+from treelab.structure.recipe import Recipe
+from treelab.tables.arrays import Floats, Ints
 from treelab.tables.cases import Cases
 from treelab.tables.columns import HOLDS, UNSEEN
 from treelab.tables.training import Data
@@ -52,18 +53,29 @@ class NodeRows:
     @cached_property
     def best_splits(self) -> Splits:
         """The best split of each column that has one, in the order of the columns."""
-        splits = self.recipe.candidates(self.batch, self.min_leaf, to_show=True)
+        splits = candidates(self.recipe, self.batch, self.min_leaf, to_show=True)
         return splits[np.unique(splits.column, return_index=True)[1]]
 
     @cached_property
     def screening(self) -> Screening | None:
         """What C4.5 makes of `best_splits`. Other algorithms screen nothing."""
-        screens = self.recipe.choose is highest_ratio_above_average
+        screens = self.recipe.is_c45
         return screen(self.best_splits, self.batch) if screens else None
 
     @cached_property
     def all_splits(self) -> Splits:
-        return self.recipe.candidates(self.batch, self.min_leaf, to_show=True, keep_all=True)
+        return candidates(self.recipe, self.batch, self.min_leaf, to_show=True, keep_all=True)
+
+    @property
+    def summary(self) -> Summary:
+        return self.batch.nodes
+
+    def scores(self, splits: Splits) -> Floats:
+        """What the algorithm compares: gains, or gain ratios."""
+        return scores_of(self.recipe, splits, self.batch)
+
+    def winners(self, splits: Splits) -> Splits:
+        return winners_of(self.recipe, splits, self.batch)
 
     def answers(self, question: Questions) -> Ints:
         x = self.data.x[question.column[0], self.row]

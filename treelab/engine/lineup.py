@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from treelab.arrays import Floats, Ints, ranges, running_totals, runs
 from treelab.engine.batch import Batch
 from treelab.engine.targets import MANY_CLASSES
+from treelab.tables.arrays import Floats, Ints, ranges, running_totals, runs
 
 TALLY_CELLS = 400_000  # A larger tally, of classes × cuts, is made a piece at a time.
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from treelab.arrays import Array, Floats, Ints, pick
 from treelab.engine.targets import Entries
+from treelab.tables.arrays import Array, Floats, Ints, pick
 from treelab.tables.training import Data
 
 PLACE = np.int32  # The orders are the largest thing that growth holds.

@@ -7,17 +7,22 @@ from itertools import pairwise
 
 import numpy as np
 
-from treelab.arrays import Bools, Floats, Ints
-from treelab.engine.error_estimate import estimated_errors
-from treelab.engine.impurity import entropy, gain
-from treelab.engine.model import Model
-from treelab.engine.nodes import Nodes, Reason
-from treelab.engine.questions import UNKNOWN, Questions
-from treelab.engine.targets import TOLERANCE
+from treelab.formulas.c45 import estimated_errors
+from treelab.formulas.impurity import entropy, gain
+from treelab.formulas.ties import TOLERANCE
+from treelab.structure.model import Model
+from treelab.structure.nodes import Nodes, Reason
+from treelab.structure.questions import UNKNOWN, Questions
+from treelab.tables.arrays import Bools, Floats, Ints
 from treelab.tables.training import Data
 
 MARGIN = 0.1  # The simpler tree wins unless it is expected to make this many more errors.
 EQUAL = 1e-6  # Numbers of rows this close are equal.
+
+
+def prune_c45(model: Model, data: Data, confidence: float | None) -> Model:
+    model = collapse(model)
+    return model if confidence is None else Pruner(model, data, confidence).pruned()
 
 
 def collapse(model: Model) -> Model:

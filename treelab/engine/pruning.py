@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from treelab.arrays import Bools, Floats, Ints
-from treelab.engine.model import Model
-from treelab.engine.targets import TOLERANCE
 from treelab.errors import one_of
+from treelab.formulas.ties import TOLERANCE
+from treelab.structure.model import Model
+from treelab.tables.arrays import Bools, Floats, Ints
 
 
 def cut_by_min_gain(model: Model, min_gain: float) -> Bools:

@@ -4,16 +4,27 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from treelab.arrays import Array, Bools, Floats, Ints, ranges, run_totals, runs, slices, starts
 from treelab.engine.batch import Batch, Division
-from treelab.engine.nodes import Facts, Nodes, Reason, Ties
 from treelab.engine.ordering import MANY_BRANCHES
-from treelab.engine.questions import Questions
-from treelab.engine.recipe import Limits
-from treelab.engine.rounding import shown_thresholds
 from treelab.engine.scoring import Splits
-from treelab.engine.targets import TOLERANCE, Summary, count_rows
+from treelab.engine.targets import Summary, count_rows
 from treelab.errors import TreelabError, quote
+from treelab.formulas.ties import TOLERANCE
+from treelab.structure.nodes import Facts, Nodes, Reason, Ties
+from treelab.structure.questions import Questions
+from treelab.structure.recipe import Limits
+from treelab.structure.rounding import shown_thresholds
+from treelab.tables.arrays import (
+    Array,
+    Bools,
+    Floats,
+    Ints,
+    ranges,
+    run_totals,
+    runs,
+    slices,
+    starts,
+)
 from treelab.tables.training import Data
 
 MOST_COUNTS = 125_000_000  # nodes × classes, which is 1 GB

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from treelab.arrays import Array, Bools, Floats, Ints, pick, ranges
-from treelab.engine.impurity import variance
-from treelab.engine.model import Model
-from treelab.engine.nodes import Nodes
-from treelab.engine.questions import UNKNOWN, Links
 from treelab.engine.targets import Entries
+from treelab.formulas.impurity import variance
+from treelab.structure.model import Model
+from treelab.structure.nodes import Nodes
+from treelab.structure.questions import UNKNOWN, Links
+from treelab.tables.arrays import Array, Bools, Floats, Ints, pick, ranges
 from treelab.tables.cases import Cases, Labelled
 
 BLOCK = 10_000  # rows that set out together: few enough for their cells to stay in the cache

@@ -6,11 +6,11 @@ from typing import Self
 
 import numpy as np
 
-from treelab.arrays import Bools, Floats, Ints
 from treelab.engine.batch import Batch
-from treelab.engine.impurity import entropy
-from treelab.engine.questions import Questions, Shape
-from treelab.engine.targets import TOLERANCE
+from treelab.formulas.impurity import entropy
+from treelab.formulas.ties import TOLERANCE
+from treelab.structure.questions import Questions, Shape
+from treelab.tables.arrays import Bools, Floats, Ints
 
 MAX_TIES = 8  # kept for each column at each node: on a column of ids, every row ties
 
@@ -38,16 +38,6 @@ class Splits(Questions):
     @property
     def gain_ratio(self) -> Floats:
         return self.gain / self.split_info
-
-
-def highest_gain(splits: Splits, batch: Batch) -> Floats:
-    """The rule of ID3 and CART. A rule gives each split its merit, and the highest wins."""
-    return splits.gain
-
-
-def highest_gain_ratio(splits: Splits, batch: Batch) -> Floats:
-    """Gain divided by split information, which penalises questions with many answers."""
-    return splits.gain_ratio
 
 
 @dataclass(frozen=True)

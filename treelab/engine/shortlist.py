@@ -6,8 +6,9 @@ past a row, only the term of that row's class changes, so the number of classes 
 
 import numpy as np
 
-from treelab.arrays import Array, Bools, Floats, Ints, running_totals, runs, starts
-from treelab.engine.impurity import Impurity, gini
+from treelab.formulas.criteria import Impurity
+from treelab.formulas.impurity import gini
+from treelab.tables.arrays import Array, Bools, Floats, Ints, running_totals, runs, starts
 
 
 def near_best(
@@ -16,18 +17,18 @@ def near_best(
     """Which cuts cost no more than the best in their run of entries, plus its `slack`."""
 
     def term(n: Floats) -> Floats:
-        return n**2 if impurity is gini else n * np.log2(n + (n == 0))
+        return n**2 if impurity.of is gini else n * np.log2(n + (n == 0))
 
     def cost(n: Floats, terms: Floats) -> Floats:
         """Weight times impurity: n - Σc²/n, or n log n - Σ c log c."""
-        return (n - terms / (n + (n == 0))).clip(0, n) if impurity is gini else term(n) - terms
+        return (n - terms / (n + (n == 0))).clip(0, n) if impurity.of is gini else term(n) - terms
 
     by_class = y.astype(np.min_scalar_type(y.max())).argsort(kind="stable")
     _, class_sizes = runs((y * len(sizes) + np.arange(len(sizes)).repeat(sizes))[by_class])
     w = weight[by_class]
     own_left, own_right = both_sides(w, class_sizes)
     # Whole numbers stay whole where they can, since NumPy adds them up several times faster.
-    joins, leaves = np.empty((2, len(y)), weight.dtype if impurity is gini else float)
+    joins, leaves = np.empty((2, len(y)), weight.dtype if impurity.of is gini else float)
     joins[by_class] = term(own_left) - term((own_left - w).clip(min=0))
     leaves[by_class] = term(own_right + w) - term(own_right)
 

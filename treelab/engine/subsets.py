@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from treelab.arrays import Bools, Floats, Ints, starts
 from treelab.engine.categories import Categories
-from treelab.engine.own_impurity import OwnImpurity
-from treelab.engine.questions import Shape
 from treelab.engine.scoring import Splits
 from treelab.errors import TreelabError, quote
+from treelab.structure.questions import Shape
+from treelab.tables.arrays import Bools, Floats, Ints, starts
 
 FEW = 12  # Up to this many categories, every subset is tried even if sorting would do.
 MOST_CELLS = 2**21  # the most subsets × classes that are scored at once
@@ -30,7 +29,7 @@ def best_of_size(found: Categories, size: int) -> Iterator[Splits]:
     at = starts(found.sizes)[alike, None] + np.arange(size)  # at[contest, category]
     cells = (2 ** (size - 1) - 1) * batch.target.height
     too_many = size > FEW + 1 and cells > MOST_CELLS
-    own = isinstance(batch.impurity, OwnImpurity)
+    own = not batch.impurity.is_built_in
     if size > FEW and len(batch.data.classes_present) <= 2 and not own:
         # Breiman's theorem, which needs a concave impurity: sorted by their mean, the best subset
         # is the first few categories. If a limit on rows bars that one, any other may be the best.

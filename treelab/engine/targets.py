@@ -9,11 +9,11 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from treelab.arrays import Array, Bools, Floats, Ints, Parallel
-from treelab.engine.impurity import Impurity, entropy, gini, misclassification
+from treelab.formulas.criteria import Impurity
+from treelab.formulas.ties import tolerance
+from treelab.tables.arrays import Array, Bools, Floats, Ints, Parallel
 from treelab.tables.training import Data
 
-TOLERANCE = 1e-9  # Scores, weights and votes that differ by less than this share are equal.
 GRAINS = 2.0**60  # A node's weight is at most this many grains, and at least half as many.
 SMALLEST = np.finfo(float).smallest_subnormal
 MANY_CLASSES = 16  # Past this, it pays to avoid work that is done for every class.
@@ -43,7 +43,9 @@ def summarise(data: Data, entries: Entries, n_nodes: int, impurity: Impurity) ->
     if n_classes := len(data.schema.classes):
         cells = np.bincount(y * n_nodes + node, w, n_classes * n_nodes)
         counts = cells.astype(float, copy=False).reshape(n_classes, -1).T
-        return Summary(counts.sum(axis=1), counts, impurity(counts), (counts > 0).sum(axis=1) < 2)
+        return Summary(
+            counts.sum(axis=1), counts, impurity.of(counts), (counts > 0).sum(axis=1) < 2
+        )
     weight = np.bincount(node, w, n_nodes).astype(float, copy=False)
     low, high = np.full(n_nodes, np.inf), np.full(n_nodes, -np.inf)
     np.minimum.at(low, node, y)
@@ -60,19 +62,6 @@ def count_rows(data: Data, entries: Entries, nodes: Summary) -> Floats:
     if not data.schema.limits_count_rows:
         return nodes.weight
     return np.bincount(entries.node, data.n_rows(entries.row, entries.weight)).astype(float)
-
-
-def tolerance(impurity: Floats, mean: Floats | None = None) -> Floats:
-    """How far apart two gains at a node can be and still be equal."""
-    if mean is None:
-        return TOLERANCE * np.abs(impurity) + 1e-14 * (impurity != 0)
-    # A measurement is only known to its last bit, which matters when the spread is tiny.
-    return TOLERANCE * impurity + 4 * np.spacing(np.abs(mean)) * np.sqrt(impurity)
-
-
-def majority(counts: Floats) -> Ints:
-    """The commonest class. A tied vote goes to the earlier one."""
-    return (counts >= counts.max(axis=-1, keepdims=True) * (1 - TOLERANCE)).argmax(axis=-1)
 
 
 def for_each(rows: Array, values: Array) -> Array:
@@ -105,7 +94,7 @@ class Classes(Target):
         super().__init__(entries, nodes.weight)
         self.y: Array = data.y.take(entries.row)
         self.height = len(data.schema.classes)
-        symmetric = impurity in (entropy, gini, misclassification)
+        symmetric = impurity.is_built_in
         if self.height > MANY_CLASSES and symmetric and len(data.classes_present) > 2:
             # Which class is which does not matter, so each node numbers just those it holds.
             self.y = (nodes.value > 0).cumsum(axis=1)[entries.node, self.y] - 1
@@ -135,7 +124,7 @@ class Classes(Target):
 
     def cost(self, tally: Floats) -> Floats:
         """Weight times impurity."""
-        return self.weight(tally) * self.impurity(tally.T)
+        return self.weight(tally) * self.impurity.of(tally.T)
 
     def coordinates(self) -> Floats:
         """Each entry as a point, placed so that the points' variance is their Gini impurity."""

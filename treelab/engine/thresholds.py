@@ -5,13 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from treelab.arrays import Bools, Floats, Ints, places, run_totals
-from treelab.engine.impurity import entropy, gini
 from treelab.engine.lineup import Lineup
-from treelab.engine.questions import Shape
 from treelab.engine.scoring import Contests, Search, Splits
 from treelab.engine.shortlist import near_best
-from treelab.engine.targets import MANY_CLASSES, TOLERANCE
+from treelab.engine.targets import MANY_CLASSES
+from treelab.formulas.c45 import least_side
+from treelab.formulas.impurity import entropy, gini
+from treelab.formulas.ties import TOLERANCE
+from treelab.structure.questions import Shape
+from treelab.tables.arrays import Bools, Floats, Ints, places, run_totals
 from treelab.tables.training import Data
 
 
@@ -118,7 +120,7 @@ def allowed_cuts(search: Search, lineup: Lineup) -> Bools:
 def promising_cuts(search: Search, lineup: Lineup, allowed: Bools) -> Bools:
     """The allowed cuts, less some that cannot be the best in their contest."""
     batch, target = search.batch, search.batch.target
-    if batch.impurity not in (entropy, gini) or search.by_ratio or search.keep_all:
+    if batch.impurity.of not in (entropy, gini) or search.by_ratio or search.keep_all:
         return allowed
     # With these impurities, sliding a cut along rows of one class gains most at one end.
     cut, y = allowed.copy(), target.y.take(lineup.entry)
@@ -129,8 +131,3 @@ def promising_cuts(search: Search, lineup: Lineup, allowed: Bools) -> Bools:
     slack = ((2 * target.tolerance + TOLERANCE) * batch.weight)[lineup.node]
     weight = np.ones_like(y) if target.weights is None else target.weights.take(lineup.entry)
     return near_best(batch.impurity, cut, y, weight, lineup.sizes, slack)
-
-
-def least_side(known: Floats, n_classes: int) -> Floats:
-    """The rows that C4.5 wants on each side of a cut: a tenth of an average class, up to 25."""
-    return np.minimum(0.1 * known / n_classes, 25)

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_list_like
 
-from treelab.arrays import Array, Floats
 from treelab.errors import TreelabError, listed, nearest, no_such, quote
+from treelab.tables.arrays import Array, Floats
 from treelab.tables.columns import UNSEEN, Column, Label, is_modest, is_small_and_complete, plain
 from treelab.tables.training import Schema, encode_target, named_columns, pick, usable_rows
 

@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 
-from treelab.arrays import Floats, Ints
 from treelab.errors import BadCell, TreelabError, quote
+from treelab.tables.arrays import Floats, Ints
 from treelab.tables.cells import NOT_AVAILABLE, UNKNOWN, Cells, Format
 from treelab.tables.dates import TIME
 from treelab.tables.numbers import point_unless_commas

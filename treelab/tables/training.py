@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from treelab.arrays import Array, Bools, Floats, Ints
 from treelab.errors import TreelabError, no_such, quote
+from treelab.tables.arrays import Array, Bools, Floats, Ints
 from treelab.tables.columns import EXACT, UNSEEN, Column, Label, has_values, kind_of, plain
 
 LARGEST_TARGET = 1e150  # its square must still be a float

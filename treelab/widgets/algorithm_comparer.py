@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from treelab.algorithms import c45, cart, id3
 from treelab.draw import markup, words
+from treelab.models.algorithms import c45, cart, id3
 from treelab.tree import Tree
 from treelab.widgets.controls import checkbox, dropdown
 from treelab.widgets.explorer import View

@@ -9,8 +9,8 @@ import ipywidgets
 import numpy as np
 import pandas as pd
 
+from treelab import engine
 from treelab.draw import explanation, tallies, words
-from treelab.engine import routing
 from treelab.tables.cases import Row, encode_cases
 from treelab.tables.cells import Format
 from treelab.tables.columns import UNSEEN, Column, Label
@@ -67,14 +67,14 @@ class CaseExplorer(TreeWidget):
         tree = self.tree
         known = {name: value for name, value in self.case.items() if value is not None}
         model, case = tree.model, encode_cases(known, tree.model.schema, tree.model.asked)
-        weight = routing.flow(model.nodes, case)
+        weight = engine.flow(model.nodes, case)
         main_path = np.flatnonzero((weight > 0.6) & (model.nodes.depth < LONGEST_PATH))
         picture = self.picture(tree, along=main_path.tolist())
         story = explanation.explain(model, case)
         *steps, verdict = story.splitlines()
         result = f"<div><b>{escape(verdict)}</b></div>"
         if tree.classes:
-            names, shares = list(map(words.name, tree.classes)), routing.estimate(model, case)[0]
+            names, shares = list(map(words.name, tree.classes)), engine.estimate(model, case)[0]
             winner = int(model.decide(shares))
             result = tallies.bars(f"Prediction: {names[winner]}", names, shares, [winner])
         lines = "".join(f'<div style="white-space:pre-wrap">{escape(step)}</div>' for step in steps)

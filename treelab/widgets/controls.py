@@ -6,9 +6,8 @@ from typing import Any
 import ipywidgets
 
 from treelab.draw import words
-from treelab.engine.own_impurity import OwnImpurity
-from treelab.engine.recipe import CRITERIA, Criterion
 from treelab.errors import TreelabError, one_of
+from treelab.formulas.criteria import CRITERIA, Criterion, impurity_of
 
 
 def dropdown(
@@ -42,10 +41,10 @@ def criterion_menu(
     options: list[tuple[str, Criterion]] = [(name.replace("_", " "), name) for name in names]
     if not callable(criterion):
         one_of("criterion", criterion, dict.fromkeys(names))
-    elif criterion in CRITERIA.values():
-        criterion = criterion.__name__
+    elif (impurity := impurity_of(criterion)).is_built_in:
+        criterion = impurity.name
     else:
-        options.insert(0, (f"yours: {words.name(OwnImpurity(criterion).__name__)}", criterion))
+        options.insert(0, (f"yours: {words.name(impurity.name)}", criterion))
     return dropdown("Criterion", options, criterion)
 
 

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from treelab import prune
-from treelab.cross_validation import CrossValidation
 from treelab.draw import markup, palette, words
 from treelab.draw.axis import Axis
 from treelab.draw.chart import Chart, line_legend
-from treelab.engine.pruning import weakest_links
+from treelab.engine import weakest_links
+from treelab.models.cross_validation import CrossValidation
 from treelab.tree import Tree
 from treelab.widgets.controls import button, dropdown
 from treelab.widgets.explorer import View

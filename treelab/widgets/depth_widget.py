@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from treelab.algorithms import only_grows
+from treelab import engine
 from treelab.draw.live_tree import Frame, LiveTree
 from treelab.draw.outline import Box
-from treelab.engine import routing
 from treelab.errors import check_number
+from treelab.models.algorithms import only_grows
 from treelab.tree import Tree
 from treelab.widgets.panel import Slider
 from treelab.widgets.scoring import Scorer
@@ -92,7 +92,7 @@ class DepthWidget(TreeWidget):
             fits = [f"{score:.1%} of these rows right" for score in trials.scores[0]]
         else:
             (rows,) = scorer.rows(model)
-            r_squared, every = routing.scorer(model, rows), np.ones(len(rows.y))
+            r_squared, every = engine.scorer(model, rows), np.ones(len(rows.y))
             fits = [f"R² {r_squared(every * e):z.3f} on these rows" for e in trials.scores[0]]
         return list(zip(trials.n_leaves.tolist(), fits, strict=True))
 

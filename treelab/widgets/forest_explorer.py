@@ -7,18 +7,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from treelab import progress
-from treelab.arrays import Floats
+from treelab import engine, progress
 from treelab.draw import markup, palette, scatter, words
 from treelab.draw.axis import Axis
 from treelab.draw.chart import Chart, line_legend
 from treelab.draw.live_tree import Frame
-from treelab.engine import routing
-from treelab.engine.model import Model
-from treelab.engine.targets import majority
 from treelab.errors import TreelabError
-from treelab.regrowth import Regrower
-from treelab.sampling import bootstrap, counts_in
+from treelab.formulas.ties import majority
+from treelab.models.regrowth import Regrower
+from treelab.models.sampling import bootstrap, counts_in
+from treelab.structure.model import Model
+from treelab.tables.arrays import Floats
 from treelab.tables.cases import Cases, encode_labelled
 from treelab.tables.columns import plain
 from treelab.tables.training import conform, named_columns, pick
@@ -92,7 +91,7 @@ class ForestExplorer(TreeWidget):
 
         alone, together, pictures = [], [], []
         for size, model in enumerate(models, start=1):
-            shares = routing.estimate(model, cases)
+            shares = engine.estimate(model, cases)
             total += shares
             alone.append(accuracy(shares))
             if size in SIZES:

@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from treelab.algorithms import id3
 from treelab.draw import arithmetic, frames, markup, tallies, words
 from treelab.draw.live_tree import Frame, LiveTree
 from treelab.draw.outline import Box
-from treelab.engine.scoring import highest_gain
 from treelab.errors import TreelabError
+from treelab.models.algorithms import id3
 from treelab.tree import Tree
 from treelab.widgets.controls import dropdown, stepping
 from treelab.widgets.explorer import View
@@ -94,7 +93,7 @@ class GrowthStepper(TreeWidget):
         if box.kind == "leaf":
             return ""
         found = frames.candidates(self.rows_at(tree.model, box.node))
-        merit = "gain" if tree.model.recipe.choose is highest_gain else "gain_ratio"
+        merit = "gain_ratio" if tree.model.recipe.by_ratio else "gain"
         winner = words.Question.at(tree.model, box.node).column.name
         bold = np.flatnonzero(found.index == winner).tolist()
         title = f"Candidates, by {merit.replace('_', ' ')}"

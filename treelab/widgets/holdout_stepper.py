@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from treelab import prune
-from treelab.algorithms import id3
-from treelab.arrays import Bools
+from treelab import engine, prune
 from treelab.draw import markup, words
-from treelab.engine import routing
+from treelab.models.algorithms import id3
+from treelab.tables.arrays import Bools
 from treelab.tables.cases import encode_cases
 from treelab.tables.training import named_columns, pick
 from treelab.tree import Tree
@@ -113,7 +112,7 @@ class HoldoutStepper(TreeWidget):
 
     def marked(self, tree: Tree, target: pd.Series) -> Any:
         model, rows = tree.model, self.validation.head(MOST_LISTED)
-        predicted = routing.predict(model, encode_cases(rows, model.schema, model.asked))
+        predicted = engine.predict(model, encode_cases(rows, model.schema, model.asked))
         if not tree.classes:
             return predicted.round(3)
         pairs = zip(predicted, model.schema.target.encode(target), strict=True)

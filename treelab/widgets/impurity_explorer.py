@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from treelab.algorithms import ID3
 from treelab.draw import arithmetic, palette, tallies, words
 from treelab.draw.axis import Axis
 from treelab.draw.chart import Chart
-from treelab.engine.impurity import as_counts, proportions
-from treelab.engine.recipe import Criterion
 from treelab.errors import TreelabError
+from treelab.formulas.counts import as_counts
+from treelab.formulas.criteria import Criterion
+from treelab.formulas.impurity import proportions
+from treelab.structure.recipe import ID3
 from treelab.widgets.controls import criterion_menu, slider
 from treelab.widgets.explorer import Explorer, View
 from treelab.widgets.panel import columns
@@ -50,13 +51,13 @@ class ImpurityExplorer(Explorer):
         # The curve varies the first class's share, and keeps the others in their proportions.
         share = np.linspace(0, 1, 101)
         others = proportions(counts[1:]) if counts[1:].any() else np.eye(len(counts) - 1)[0]
-        curve = recipe.impurity(
+        curve = recipe.impurity.of(
             np.column_stack([share, np.outer(1 - share, others)]) * counts.sum()
         )
-        most = max(curve.max(), recipe.impurity(np.ones(len(counts))))
+        most = max(curve.max(), recipe.impurity.of(np.ones(len(counts))))
         limits = float(np.floor(min(curve.min(), 0) * 10) / 10), float(np.ceil(most * 10) / 10)
         across = Axis.around(f"share of {self.classes[0]}", [0, 1])
-        chart = Chart(across, Axis.around(recipe.impurity.__name__, limits))
+        chart = Chart(across, Axis.around(recipe.impurity.name, limits))
         picture = chart.line(share, curve) + chart.dot(counts[0] / counts.sum(), working.value)
 
         title = words.plural(counts.sum(), "item")

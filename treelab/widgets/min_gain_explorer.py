@@ -6,12 +6,12 @@ from typing import Any
 import pandas as pd
 
 from treelab import prune
-from treelab.arrays import Bools
 from treelab.draw import words
 from treelab.draw.axis import round_numbers
 from treelab.draw.live_tree import Frame
-from treelab.engine.nodes import Nodes
-from treelab.engine.pruning import cut_by_min_gain
+from treelab.engine import cut_by_min_gain
+from treelab.structure.nodes import Nodes
+from treelab.tables.arrays import Bools
 from treelab.tree import Tree
 from treelab.widgets.explorer import View
 from treelab.widgets.panel import Slider, columns

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from treelab.arrays import Floats
 from treelab.draw import markup, words
 from treelab.draw.axis import Axis
 from treelab.draw.whole_tree import WholeTree
-from treelab.engine.pruning import weakest_links
+from treelab.engine import weakest_links
+from treelab.tables.arrays import Floats
 from treelab.tree import Tree
 from treelab.widgets.explorer import View
 from treelab.widgets.panel import Slider, columns

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from treelab.algorithms import regression_tree
 from treelab.draw import palette, scatter
 from treelab.draw.axis import Axis
 from treelab.draw.chart import Chart
+from treelab.models.algorithms import regression_tree
 from treelab.tables.training import named_columns, pick
 from treelab.tree import Tree
 from treelab.widgets.controls import slider

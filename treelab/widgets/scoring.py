@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from treelab.engine import routing
-from treelab.engine.model import Model
+from treelab import engine
+from treelab.structure.model import Model
 from treelab.tables.cases import Labelled, encode_labelled
 from treelab.tables.training import Schema
 from treelab.tree import Tree
@@ -28,4 +28,4 @@ class Scorer:
 
     def scores(self, tree: Tree) -> list[float]:
         """What `tree.score` gives for each table."""
-        return [routing.score(tree.model, rows) for rows in self.rows(tree.model)]
+        return [engine.score(tree.model, rows) for rows in self.rows(tree.model)]

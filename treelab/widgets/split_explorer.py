@@ -6,16 +6,14 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from treelab.arrays import Floats
 from treelab.draw import arithmetic, palette, scatter, tallies, words
 from treelab.draw.axis import Axis
 from treelab.draw.chart import Chart
-from treelab.engine.inspection import NodeRows
-from treelab.engine.questions import Questions
-from treelab.engine.recipe import Criterion
-from treelab.engine.scoring import Splits
+from treelab.engine import NodeRows, Splits
 from treelab.errors import TreelabError
-from treelab.splits import root_rows
+from treelab.formulas.criteria import Criterion
+from treelab.models.splits import root_rows
+from treelab.structure.questions import Questions
 from treelab.widgets.controls import button, criterion_menu, dropdown, slider
 from treelab.widgets.explorer import Explorer, View
 from treelab.widgets.panel import columns
@@ -58,7 +56,7 @@ class SplitExplorer(Explorer):
 
     def _charts(self, criterion: Criterion | None, column: int) -> tuple[Chart, Chart, str]:
         rows = self.rows(criterion)
-        points, merit = scatter.against_target(self.data, column, SIZE), merit_of(rows, self.cuts)
+        points, merit = scatter.against_target(self.data, column, SIZE), rows.scores(self.cuts)
         gains = Chart(points.x, Axis.around(merit_name(rows), [0, *merit]), SIZE)
         step = 1 + len(merit) // 2000
         return points, gains, gains.line(self.cuts.value[::step], merit[::step])
@@ -90,7 +88,7 @@ class SplitExplorer(Explorer):
             at = min(self.threshold.value, len(self.cuts) - 1)
             question = cut = self.cuts[at : at + 1]
             points, gains, curve = self.charts(self.chosen, position)
-            x, merit = cut.value[0], merit_of(rows, cut)[0]
+            x, merit = cut.value[0], rows.scores(cut)[0]
             left = points.svg(points.upright(x) + points.handle())
             right = gains.svg(curve + gains.upright(x) + gains.dot(x, merit) + gains.handle())
             top = columns(left, right) + tallies.children(rows, question)
@@ -105,13 +103,9 @@ class SplitExplorer(Explorer):
         names = [question.ask() for question in arithmetic.wording(rows, splits)]
         bold = np.flatnonzero(splits.column == self.column.value).tolist()
         return tallies.bars(
-            f"The {merit_name(rows)} of each column", names, merit_of(rows, splits), bold
+            f"The {merit_name(rows)} of each column", names, rows.scores(splits), bold
         )
 
 
 def merit_name(rows: NodeRows) -> str:
-    return "gain ratio" if words.criterion(rows.recipe) == "gain ratio" else "gain"
-
-
-def merit_of(rows: NodeRows, splits: Splits) -> Floats:
-    return rows.recipe.choose(splits, rows.batch)
+    return "gain ratio" if rows.recipe.by_ratio else "gain"

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from treelab.algorithms import id3
 from treelab.draw import markup, words
 from treelab.draw.live_tree import Frame, LiveTree
-from treelab.engine.model import Model
-from treelab.engine.nodes import Path
-from treelab.engine.targets import TOLERANCE
+from treelab.formulas.ties import TOLERANCE
+from treelab.models.algorithms import id3
+from treelab.structure.model import Model
+from treelab.structure.nodes import Path
 from treelab.tree import Tree
 from treelab.widgets.controls import button, dropdown, offer
 from treelab.widgets.explorer import View

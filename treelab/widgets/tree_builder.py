@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from treelab.builder import Builder, by_hand
 from treelab.draw import arithmetic, markup, scatter, tallies, words
 from treelab.draw.chart import Chart
-from treelab.engine.inspection import NodeRows
-from treelab.engine.questions import Questions, Shape
+from treelab.engine import NodeRows
 from treelab.errors import TreelabError
+from treelab.models.builder import Builder, by_hand
+from treelab.structure.questions import Questions, Shape
 from treelab.tree import Tree
 from treelab.widgets.controls import button, checkbox, dropdown, offer, slider
 from treelab.widgets.explorer import View
@@ -118,7 +118,7 @@ class TreeBuilder(TreeWidget):
         picture = self.reveal(tree, tree.model.nodes.find(self.path) or 0)
         rows = self.rows(self.builder.tree, node)
         self.question = self.propose(rows)
-        if rows.batch.nodes.pure[0]:
+        if rows.summary.pure[0]:
             self.question = None
             preview = markup.note("All the rows at the outlined node agree. Click another.")
         elif self.question is None:

@@ -9,16 +9,16 @@ from typing import Any
 import ipywidgets
 import pandas as pd
 
-from treelab.algorithms import Algorithm, cart, prepare_for
-from treelab.arrays import Floats
 from treelab.draw import arithmetic, frames, layout, markup, palette, text, words
 from treelab.draw.live_tree import LiveTree
 from treelab.draw.outline import Box, outline
-from treelab.engine.inspection import NodeRows
-from treelab.engine.model import Model
-from treelab.engine.recipe import Criterion
+from treelab.engine import NodeRows
 from treelab.errors import TreelabError, no_such, quote
-from treelab.sampling import hold_out, resample
+from treelab.formulas.criteria import Criterion
+from treelab.models.algorithms import Algorithm, cart, prepare_for
+from treelab.models.sampling import hold_out, resample
+from treelab.structure.model import Model
+from treelab.tables.arrays import Floats
 from treelab.tables.columns import plain
 from treelab.tables.training import conform
 from treelab.tree import Tree

@@ -5,13 +5,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from treelab.arrays import Bools, Floats, Ints
 from treelab.draw import palette, words
 from treelab.draw.axis import Axis
 from treelab.draw.chart import Chart, line_legend
-from treelab.engine.folds import losses_along
-from treelab.engine.model import Model
-from treelab.engine.nodes import Nodes
+from treelab.engine import losses_along
+from treelab.structure.model import Model
+from treelab.structure.nodes import Nodes
+from treelab.tables.arrays import Bools, Floats, Ints
 from treelab.tree import Tree
 from treelab.widgets.scoring import Scorer
 

@@ -5,7 +5,7 @@ import pandas as pd
 
 from treelab.draw import frames, markup, palette, scatter, tallies, words
 from treelab.draw.axis import Axis
-from treelab.engine.routing import estimate
+from treelab.engine import estimate
 from treelab.tables.cases import encode_labelled
 from treelab.tree import Tree
 from treelab.widgets.explorer import View

@@ -4,8 +4,8 @@ import warnings
 
 import pandas as pd
 
-from treelab import storage
 from treelab.draw import layout
+from treelab.models import storage
 from treelab.tree import Tree
 
 FILES = {

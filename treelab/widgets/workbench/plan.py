@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from treelab.errors import TreelabError, quote
-from treelab.sampling import hold_out
+from treelab.models.sampling import hold_out
 from treelab.widgets.workbench.sources import arguments
 
 

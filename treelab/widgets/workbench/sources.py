@@ -12,7 +12,7 @@ import pandas as pd
 
 from treelab import datasets
 from treelab.errors import TreelabError, quote
-from treelab.storage import write_whole
+from treelab.models.storage import write_whole
 from treelab.tables.reading import read_with_notes
 
 UPLOADS = Path("uploads")

@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from treelab.algorithms import Algorithm
-from treelab.engine.recipe import Criterion
+from treelab.formulas.criteria import Criterion
+from treelab.models.algorithms import Algorithm
 from treelab.widgets import parts
 from treelab.widgets.pruning_explorer import PruningExplorer
 

@@ -10,10 +10,10 @@ import ipywidgets
 import pandas as pd
 
 from treelab import prune
-from treelab.cross_validation import ALGORITHMS
 from treelab.draw import markup, words
-from treelab.engine.recipe import Criterion
 from treelab.errors import TreelabError, no_such
+from treelab.formulas.criteria import Criterion
+from treelab.models.cross_validation import ALGORITHMS
 from treelab.tables.export import to_csv
 from treelab.tables.reading import briefly, notes_of
 from treelab.tables.training import named_columns

@@ -1,0 +1,1 @@
+"""The commands around the lessons: the launcher, worksheets, marking and the course site."""

@@ -1,0 +1,56 @@
+"""Writing pages into a folder that may hold other people's files.
+
+Each page ends in a seal: a hash of its name and content. A file with no seal, or one that has been
+edited or renamed since, is not ours to replace or delete.
+"""
+
+import os
+from collections.abc import Iterable, Mapping
+from hashlib import sha256
+from pathlib import Path
+
+from treelab.errors import TreelabError
+from treelab.models import storage
+
+MARK = b"\n<!-- treelab-site "
+
+
+def sealed(name: str, content: bytes) -> bytes:
+    digest = sha256(os.fsencode(name) + b"\0" + content).hexdigest()
+    return content + MARK + f"{digest} -->\n".encode()
+
+
+def is_ours(path: Path) -> bool:
+    try:
+        if path.is_symlink() or not path.is_file():
+            return False
+        content = path.read_bytes()
+    except OSError:
+        return False
+    return content == sealed(path.name, content.rpartition(MARK)[0])
+
+
+def check(folder: Path, names: Iterable[str]) -> None:
+    """Refuse before anything is written, so as to leave no mixture of old and new."""
+    for path in (folder / name for name in names):
+        if os.path.lexists(path) and not is_ours(path):
+            raise TreelabError(
+                f"{path} was not written by this command, or has been edited since, so nothing "
+                "was written. Move it away, or name another folder."
+            )
+
+
+def write(folder: Path, pages: Mapping[str, str]) -> None:
+    """Write the pages, and remove those of our earlier pages whose lessons have gone."""
+    check(folder, pages)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for path in folder.glob("*.html"):
+            if path.name not in pages and is_ours(path):
+                path.unlink()
+    except OSError as error:
+        raise TreelabError(
+            f"Cannot write in {folder} ({error.strerror}). Name another folder."
+        ) from error
+    for name, html in pages.items():
+        storage.write_whole(folder / name, sealed(name, html.encode()))

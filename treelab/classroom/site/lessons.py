@@ -1,0 +1,57 @@
+"""The notebooks of a folder, and what the site's menus say about each."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
+
+import nbformat
+from nbformat import NotebookNode
+
+from treelab.classroom.course.originals import notebooks_in
+from treelab.errors import TreelabError
+
+INDEX = "index.html"
+
+
+@dataclass
+class Lesson:
+    path: Path
+    notebook: NotebookNode
+
+    @property
+    def page(self) -> str:
+        return f"{self.path.stem}.html"
+
+    @property
+    def address(self) -> str:
+        return quote(self.page)
+
+    @property
+    def title(self) -> str:
+        heading = re.search(r"^# (.+)", self.opening, re.MULTILINE)
+        return heading[1].strip() if heading else self.path.stem
+
+    @property
+    def summary(self) -> str:
+        """The paragraph of goals and time, as Markdown."""
+        goals = re.search(r"^\*\*You will\*\*.+", self.opening, re.MULTILINE)
+        return goals[0] if goals else ""
+
+    @property
+    def opening(self) -> str:
+        return next((c.source for c in self.notebook.cells if c.cell_type == "markdown"), "")
+
+
+def read(folder: Path) -> list[Lesson]:
+    lessons = []
+    for path in notebooks_in(folder):
+        try:
+            lessons.append(Lesson(path, nbformat.read(path, as_version=4)))
+        except (OSError, ValueError, AttributeError, nbformat.ValidationError) as error:
+            raise TreelabError(f"Cannot read {path} as a notebook: {error}") from error
+        if lessons[-1].page.lower() == INDEX:
+            raise TreelabError(f"Rename {path}: the site's first page is {INDEX}.")
+    if not lessons:
+        raise TreelabError(f"There are no notebooks in {folder}.")
+    return lessons

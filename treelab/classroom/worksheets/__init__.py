@@ -1,0 +1,10 @@
+"""Exercise sheets to print, and their answer keys.
+
+A table comes from `generate` or `own_table`. Each of the `topics` sets an exercise on a table,
+and `page` lays the exercises out.
+"""
+
+from treelab.classroom.worksheets.sheet import Worksheet, worksheet
+from treelab.classroom.worksheets.topics import TOPICS
+
+__all__ = ["TOPICS", "Worksheet", "worksheet"]

@@ -1,0 +1,73 @@
+"""What a worksheet is made of: tables, and exercises about them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+
+from treelab.engine import NodeRows, grow
+from treelab.errors import TreelabError
+from treelab.structure.recipe import ID3, REGRESSION, Limits
+from treelab.tables.training import Data
+from treelab.tree import Tree
+
+MOST_ROOM = 200  # millimetres: a part must fit on one page
+
+
+class Unsuited(TreelabError):
+    """A topic cannot be set on this table, though others may be."""
+
+
+@dataclass(frozen=True, eq=False)
+class Printed:
+    """A table as the student sees it."""
+
+    caption: str
+    frame: pd.DataFrame
+
+
+@dataclass(frozen=True, eq=False)
+class Material:
+    """Training rows, for the engine and for the page."""
+
+    data: Data
+    printed: Printed
+
+    @cached_property
+    def tree(self) -> Tree:
+        """The whole ID3 tree or, for measurements, two levels of a regression tree."""
+        return self.grown(None if self.data.schema.classes else 2)
+
+    def grown(self, max_depth: int | None) -> Tree:
+        recipe = ID3 if self.data.schema.classes else REGRESSION
+        return Tree(grow(self.data, recipe, Limits(max_depth=max_depth), None))
+
+    def root(self, criterion: str = "entropy") -> NodeRows:
+        return NodeRows.root(self.data, ID3.scored_by(criterion))
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    """Rows to prune with: one for each class that a printed row counts."""
+
+    rows: pd.DataFrame
+    printed: Printed
+
+
+@dataclass(frozen=True)
+class Part:
+    """One thing to do. Only `task` and `room` reach the student, so neither hints at the answer."""
+
+    task: str
+    answer: str
+    working: str = ""  # HTML
+    room: int = 14  # millimetres left to write in
+
+
+@dataclass(frozen=True)
+class Exercise:
+    title: str
+    table: Printed
+    rules: str  # the conventions, on which books differ
+    parts: list[Part]
+    given: Tree | None = None  # drawn on the student's sheet too

@@ -1,0 +1,157 @@
+"""Tables made from a seed: draw at random until one makes a fair exercise.
+
+NumPy has frozen the stream of `RandomState`, whereas that of `default_rng` may change between
+versions. Only whole numbers are drawn, so that no machine's rounding plays a part.
+"""
+
+from itertools import product
+
+import numpy as np
+import pandas as pd
+from numpy.random import RandomState
+
+from treelab import prune
+from treelab.classroom.worksheets.contest import Contest, contests
+from treelab.classroom.worksheets.exercise import Material, Printed, Validation
+from treelab.classroom.worksheets.stories import CLASS_TRENDS, NUMBER_TRENDS, STORIES, Story, Trend
+from treelab.structure.questions import Shape
+from treelab.tables.arrays import Bools, Ints
+from treelab.tables.training import prepare
+from treelab.tree import Tree
+
+CLASSES = ("yes", "no")
+CLEAR_VOTE = 0.1  # rows; where values are missing, votes are fractional
+
+
+def categories(seed: int) -> Material:
+    """Twelve rows whose ID3 tree asks three questions, and whose root is clear by every score."""
+    random, story = stream(seed, 1), story_for(seed, 0)
+    while True:
+        material = with_three_questions(random, story)
+        criteria = "misclassification", "gini", "gain_ratio"
+        if all(Contest(material.root(criterion)).is_clear for criterion in criteria):
+            return material
+
+
+def to_prune(seed: int) -> tuple[Material, Validation]:
+    """A tree, and eight rows that cut it back in part, with no decision left level."""
+    random, story = stream(seed, 2), story_for(seed, 1)
+    while True:
+        material = with_three_questions(random, story)
+        tree, nodes = material.tree, material.tree.model.nodes
+        # The new rows follow the tree without its last question, and one of them is noise.
+        last = np.flatnonzero(~nodes.is_leaf)[-1]
+        truth = Tree(tree.model.pruned(nodes.id == last))
+        for _ in range(10):
+            rows = frame(story, cases(random, story, 8))
+            yes = (truth.predict(rows) == "yes").to_numpy() ^ (random.permutation(8) == 0)
+            rows[story.target] = labels(yes)
+            steps = prune.holdout_steps(tree, rows)
+            decided = (steps.score_as_leaf != steps.score_as_split).all()
+            if decided and steps.cut.any() and not steps.cut.iloc[-1]:
+                return material, Validation(rows, Printed(story.caption, rows))
+
+
+def with_gaps(seed: int) -> Material:
+    """Ten rows, in which each column has lost two values."""
+    random, story = stream(seed, 3), story_for(seed, 2)
+    while True:
+        codes = cases(random, story, 10)
+        yes = likeliest(random, codes, random.choice([4, 6]))
+        codes[random.permutation(10)[:6], [0, 0, 1, 1, 2, 2]] = -1
+        material = labelled(story, codes, yes)
+        contest = Contest(material.root())
+        if len(contest) == 3 and contest.is_clear:
+            stump = material.grown(max_depth=1)
+            if has_clear_votes(stump) and stump.model.errors[1:].sum() >= 1:
+                return material
+
+
+def numbers(seed: int) -> Material:
+    """Eight rows along which the class changes three times."""
+    random = stream(seed, 4)
+    trend = CLASS_TRENDS[random.randint(len(CLASS_TRENDS))]
+    while True:
+        changes = np.sort(random.permutation(7)[:3]) + 1
+        yes = changes.searchsorted(np.arange(8), "right") % 2 == 1
+        material = along(random, trend, labels(yes))
+        contest = Contest(material.root(), Shape.AT_MOST)
+        if yes.sum() in (3, 5) and contest.is_clear and has_clear_votes(material.grown(1)):
+            return material
+
+
+def measurements(seed: int) -> Material:
+    """Six rows with a whole mean, whose tree asks a second question on each side."""
+    random = stream(seed, 5)
+    trend = NUMBER_TRENDS[random.randint(len(NUMBER_TRENDS))]
+    while True:
+        y = 4 + random.randint(1, 9, 6).cumsum()
+        if y.sum() % 6 == 0:
+            material = along(random, trend, pd.Series(y))
+            if material.tree.n_leaves == 4 and has_clear_questions(material):
+                return material
+
+
+def with_three_questions(random: RandomState, story: Story) -> Material:
+    while True:
+        codes = cases(random, story, 12)
+        material = labelled(story, codes, likeliest(random, codes, random.choice([5, 7])))
+        tree = material.tree
+        three = (~tree.model.nodes.is_leaf).sum() == 3
+        if three and has_clear_votes(tree) and has_clear_questions(material):
+            return material
+
+
+def has_clear_questions(material: Material) -> bool:
+    return all(contest.is_clear for contest in contests(material).values())
+
+
+def has_clear_votes(tree: Tree) -> bool:
+    """Whether every node holds rows, and more of one class than of the other."""
+    nodes = tree.model.nodes
+    lead = np.abs(nodes.value[:, 0] - nodes.value[:, 1])
+    return len(nodes) == tree.n_nodes and bool((lead.round(9) >= CLEAR_VOTE).all())
+
+
+def stream(seed: int, table: int) -> RandomState:
+    """Each table has a stream of its own, so the choice of topics changes none of them."""
+    return RandomState([seed, table])
+
+
+def story_for(seed: int, turn: int) -> Story:
+    """No story is used twice on a sheet, or one exercise could give away another."""
+    return STORIES[(seed + 2 * turn) % len(STORIES)]
+
+
+def cases(random: RandomState, story: Story, n: int) -> Ints:
+    """n different rows, with each value as its position in the story."""
+    every = np.array(list(product(*(range(len(values)) for values in story.columns.values()))))
+    return every[random.permutation(len(every))[:n]]
+
+
+def likeliest(random: RandomState, codes: Ints, n: int) -> Bools:
+    """Mark the n rows that are most favourable, when each column has a random say."""
+    favour = codes @ random.randint(10, 40, codes.shape[1])
+    return np.isin(np.arange(len(codes)), np.argsort(-favour, kind="stable")[:n])
+
+
+def frame(story: Story, codes: Ints) -> pd.DataFrame:
+    columns = zip(story.columns.items(), codes.T, strict=True)
+    return pd.DataFrame(
+        {name: pd.Categorical.from_codes(at, pd.Index(values)) for (name, values), at in columns}
+    )
+
+
+def labels(yes: Bools) -> pd.Series:
+    return pd.Series(pd.Categorical.from_codes(np.where(yes, 0, 1), pd.Index(CLASSES)))
+
+
+def labelled(story: Story, codes: Ints, yes: Bools) -> Material:
+    table = frame(story, codes).assign(**{story.target: labels(yes)})
+    return Material(prepare(table), Printed(story.caption, table))
+
+
+def along(random: RandomState, trend: Trend, y: pd.Series) -> Material:
+    x = np.sort(random.permutation(np.array(trend.values))[: len(y)])
+    table = pd.DataFrame({trend.column: x, trend.target: y})
+    return Material(prepare(table, regression=y.dtype != "category"), Printed(trend.caption, table))

@@ -1,0 +1,127 @@
+"""A teacher's table, checked and made ready for a worksheet."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from treelab.classroom.worksheets.exercise import Material, Printed, Validation
+from treelab.draw import words
+from treelab.errors import TreelabError, quote
+from treelab.models.algorithms import prepare_for, regression_tree
+from treelab.tables.columns import kind_of
+from treelab.tables.training import Data, named_columns, pick, prepare, usable_rows
+
+MOST_ROWS, MOST_COLUMNS, MOST_CATEGORIES, MOST_CLASSES = 30, 8, 6, 5
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How a table gives its classes: in a target column, with or without counts, or as counts."""
+
+    target: Hashable
+    weights: Hashable
+    class_counts: Sequence[Hashable]
+
+    def as_rows(self, table: pd.DataFrame) -> tuple[pd.DataFrame, Hashable, Hashable]:
+        """The table with one class to a row, and the names of its target and its weights."""
+        columns = named_columns(table)
+        if len(table) > MOST_ROWS:
+            raise TreelabError(
+                f"{len(table)} rows are too many to work by hand. Keep at most {MOST_ROWS}, "
+                "or merge equal rows and add a column that counts them."
+            )
+        if not self.class_counts:
+            return table, self.target, self.weights
+        if self.weights is not None or len(set(self.class_counts)) < 2:
+            raise TreelabError(
+                "class_counts takes two or more columns, one for each class, and no weights. "
+                "For a single column of counts, use weights alone."
+            )
+        classes = list(dict.fromkeys(pick(columns, name).name for name in self.class_counts))
+        target = "class" if self.target is None else self.target
+        if target in columns:
+            raise TreelabError(
+                f"A column is already named {quote(target)}. With class_counts, "
+                "give as the target a new name for what the classes are."
+            )
+        weights = " or ".join(map(str, classes))
+        rest = table.drop(columns=classes)
+        rows = pd.concat([rest] * len(classes))
+        rows[target] = pd.Categorical.from_codes(
+            np.arange(len(classes)).repeat(len(table)), pd.Index(classes)
+        )
+        rows[weights] = pd.concat([table[name] for name in classes]).array
+        return rows, target, weights
+
+    def caption(self, data: Data) -> str:
+        text = f"The aim is to predict “{words.name(data.schema.target.name)}”."
+        if self.class_counts:
+            counts = "”, “".join(map(words.name, data.schema.classes))
+            return f"{text} The columns “{counts}” count the rows of each class."
+        if self.weights is not None:
+            return f"{text} “{words.name(self.weights)}” says how many rows each line stands for."
+        return text
+
+
+def material(
+    table: pd.DataFrame, layout: Layout, categorical: Sequence[Hashable], regression: bool | None
+) -> Material:
+    """With `regression=None`, the target's values decide."""
+    rows, target, weights = layout.as_rows(table)
+    options: dict[str, Any] = {"weights": weights, "categorical": categorical}
+    data = prepare(rows, target, regression=regression, **options)
+    name, classes = data.schema.target.name, data.schema.classes
+    numbered = name not in categorical and kind_of(named_columns(rows)[name]) == "number"
+    if regression is None and numbered and len(classes) > MOST_CLASSES:
+        return material(table, layout, categorical, regression=True)
+    if not classes:  # A regression tree asks about ordered categories in their order.
+        _, data = prepare_for(regression_tree, rows, target, options)
+    made = Material(data, Printed(layout.caption(data), table))
+    check(made)
+    return made
+
+
+def validation(table: pd.DataFrame, layout: Layout, training: Material) -> Validation:
+    rows, schema = layout.as_rows(table)[0], training.data.schema
+    columns = named_columns(rows)
+    usable_rows(columns, schema.target.name, schema.weights)  # refuses bad counts
+    for column in (*schema.columns, schema.target):
+        codes = column.encode(pick(columns, column.name))
+        if np.isnan(codes).any() or (column.categories and (codes < 0).any()):
+            raise TreelabError(
+                f"In the validation rows, {quote(column.name)} has a gap or a value that the "
+                "training rows lack. Correct it, or leave that row out."
+            )
+    return Validation(rows, Printed("Validation rows, which the tree was not grown from.", table))
+
+
+def check(made: Material) -> None:
+    data = made.data
+    schema, target = data.schema, quote(data.schema.target.name)
+    if data.n_unlabelled:
+        raise TreelabError(f"Some rows have no {target}. Fill it in, or leave those rows out.")
+    if schema.limits_count_rows:  # as they do where weights are not counts
+        raise TreelabError("A worksheet counts whole rows. Make every count a whole number.")
+    if len(set(data.y)) < 2:
+        raise TreelabError(f"Every row has the same {target}. Add some rows that differ.")
+    if not 1 <= len(schema.columns) <= MOST_COLUMNS:
+        raise TreelabError(
+            f"The table has {len(schema.columns)} columns to ask about. "
+            f"For work by hand, give it from 1 to {MOST_COLUMNS}."
+        )
+    if len(schema.classes) > MOST_CLASSES:
+        raise TreelabError(
+            f"{target} has {len(schema.classes)} classes, too many to work by hand. "
+            f"Merge them into at most {MOST_CLASSES}, or name another target."
+        )
+    for column in schema.columns:
+        if len(column.categories) > MOST_CATEGORIES:
+            raise TreelabError(
+                f"Column {quote(column.name)} has {len(column.categories)} values, too many to "
+                f"work by hand. Leave it out, or merge them into at most {MOST_CATEGORIES}."
+            )
+    if made.grown(max_depth=1).n_leaves == 1:
+        raise TreelabError("No column separates these rows. Add one whose values differ.")

@@ -1,0 +1,136 @@
+"""Growing a whole tree, for classes or for measurements."""
+
+from html import escape
+
+import numpy as np
+
+from treelab.classroom.worksheets.contest import Contest, block, check_effort, contests
+from treelab.classroom.worksheets.exercise import Exercise, Material, Part, Unsuited
+from treelab.classroom.worksheets.page import figure
+from treelab.classroom.worksheets.topics import needs
+from treelab.classroom.worksheets.topics.scores import MIDPOINTS
+from treelab.draw import arithmetic, words
+from treelab.errors import quote
+from treelab.formulas.ties import TOLERANCE
+from treelab.structure.model import Model
+from treelab.structure.nodes import Reason
+from treelab.tree import Tree
+
+
+def id3(material: Material) -> Exercise:
+    needs.classes(material)
+    needs.no_gaps(material)
+    tree, held = material.tree, contests(material)
+    check_effort(*held.values())
+    parts = [
+        Part(
+            "Grow the tree. At each node that you split, give the gain of every question left. "
+            "You may reuse gains that you have already found.",
+            choices(tree.model, held),
+            growth(tree.model, held),
+            room=88,
+        ),
+        drawing_part("Draw the tree, with the class that each leaf predicts.", tree, room=55),
+    ]
+    rules = (
+        "At each node ask the question with the highest information gain, with a branch for each "
+        "value. Stop when the rows are of one class, or no question separates them. A leaf "
+        "predicts its commonest class, and a branch with no rows predicts as its parent would."
+    )
+    rules += f" {MIDPOINTS}" if len(material.data.numeric) else ""
+    return Exercise("A whole ID3 tree", material.printed, rules, parts)
+
+
+def regression(material: Material) -> Exercise:
+    target = material.data.schema.target
+    if target.categories:
+        raise Unsuited(
+            f"it needs measurements, and {quote(target.name)} holds classes. Choose another "
+            'topic or, if the classes are amounts, choose "regression" alone.'
+        )
+    needs.no_gaps(material)
+    tree, held = material.tree, contests(material)
+    check_effort(*held.values())
+    model, root = tree.model, held.pop(0)
+    spread = arithmetic.of_rows(root.rows)
+    parts = [
+        Part(
+            f"Find the mean and the variance of “{words.name(target.name)}”.",
+            f"Mean: {words.prediction(model, 0)}; variance: {words.decimal(spread.value)}.",
+            block(spread),
+        ),
+        Part(
+            "Find the gain of every possible first question, and choose the best.",
+            f"{root.results()}\n{root.verdict()}",
+            root.working(),
+            room=150,
+        ),
+        Part(
+            "Do the same once more in each branch, if its rows can be split.",
+            choices(model, held) or "Neither branch can be split.",
+            growth(model, held),
+            room=130,
+        ),
+        drawing_part("Draw this tree, with the number that each leaf predicts.", tree, room=70),
+    ]
+    rules = (
+        "Variance is the mean squared distance from the mean: divide by n, not by n − 1. "
+        "A question’s gain is the variance before it, less the average variance of its two "
+        "branches, weighted by their rows. A leaf predicts its mean. Ask of a number whether it "
+        "is at most (<=) a threshold, halfway between two neighbouring values at that node."
+    )
+    if material.data.schema.n_categories.any():
+        rules += " Ask of a category whether it equals one value."
+    for column in material.data.schema.columns:
+        if column.ordered:
+            order = " < ".join(map(words.name, column.categories))
+            rules += f" Ask of “{words.name(column.name)}” whether it is at most a value: {order}."
+    return Exercise("A regression tree", material.printed, rules, parts)
+
+
+def place(model: Model, node: int) -> str:
+    """A node in words: the answers that lead to it."""
+    nodes = model.nodes
+    answers = (
+        words.Question.at(model, nodes.parent[n]).condition(nodes.branch[n])
+        for n in nodes.path(node)[1:]
+    )
+    return "Where " + " and ".join(answers) if node else "At the root"
+
+
+def choices(model: Model, held: dict[int, Contest]) -> str:
+    return "\n".join(
+        f"{place(model, node)} — {contest.results()} {contest.verdict()}"
+        for node, contest in held.items()
+    )
+
+
+def growth(model: Model, held: dict[int, Contest]) -> str:
+    return "".join(
+        f"<h3>{escape(place(model, node))}</h3>{contest.working()}"
+        for node, contest in held.items()
+    )
+
+
+def drawing_part(task: str, tree: Tree, room: int) -> Part:
+    model = tree.model
+    leaves = np.flatnonzero(model.nodes.is_leaf).tolist()
+    lines = [f"{place(model, n)}: {words.prediction(model, n)}.{remark(model, n)}" for n in leaves]
+    for node in np.flatnonzero(model.nodes.links.count < model.nodes.n_branches).tolist():
+        lines.append(
+            f"{place(model, node)}, a branch with no rows predicts "
+            f"{words.prediction(model, node)}.{tied_vote(model, node)}"
+        )
+    return Part(task, "\n".join(lines), figure(tree), room=room)
+
+
+def remark(model: Model, leaf: int) -> str:
+    stuck = model.nodes.reason[leaf] == Reason.INSEPARABLE
+    return (" No question separates its rows." if stuck else "") + tied_vote(model, leaf)
+
+
+def tied_vote(model: Model, node: int) -> str:
+    shares = model.estimates[node]
+    if (shares >= shares.max() - TOLERANCE).sum() == 1:
+        return ""
+    return f" Tie: the vote is level, and {words.prediction(model, node)} wins by coming first."

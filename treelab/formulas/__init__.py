@@ -1,0 +1,1 @@
+"""The formulas that the textbook's algorithms and the engine share."""

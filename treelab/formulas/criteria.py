@@ -1,0 +1,73 @@
+"""The criteria that a tree can be grown by, and what is known of each.
+
+To add one, write its function and put it in IMPURITIES. It can then be named in `criterion=`,
+chosen from the widgets' menus, and saved. Saved trees hold the name, so never change it.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from treelab.errors import one_of
+from treelab.formulas.impurity import entropy, gini, misclassification, variance
+from treelab.formulas.own_impurity import OwnImpurity
+from treelab.tables.arrays import Array
+
+Criterion = str | Callable[[Any], Any]  # a name, or a function of class counts
+OWN = "own: "
+
+
+@dataclass(frozen=True)
+class Impurity:
+    """A function of class counts. The other fields are optional, and let the engine work faster."""
+
+    of: Callable[[Any], Any]
+    # Where n × impurity is `from_terms(n, sum of term(count))`, one class can be updated alone.
+    term: Callable[[Array], Array] | None = None
+    from_terms: Callable[[Array, Array], Array] | None = None
+    is_a_variance: bool = False  # Gini is one, if the classes are points all equally far apart.
+
+    @property
+    def name(self) -> str:
+        return self.of.__name__
+
+    @property
+    def is_built_in(self) -> bool:
+        """Built-in impurities are concave, and treat all classes alike. A learner's may not be."""
+        return not isinstance(self.of, OwnImpurity)
+
+    @property
+    def key(self) -> str:
+        """The name in a saved tree. A learner's function never passes for one of ours."""
+        return self.name if self.is_built_in else OWN + self.name
+
+
+def n_log_n(n: Array) -> Array:
+    return n * np.log2(n + (n == 0))
+
+
+IMPURITIES = {
+    impurity.name: impurity
+    for impurity in [
+        Impurity(entropy, n_log_n, lambda n, terms: n_log_n(n) - terms),
+        Impurity(gini, np.square, lambda n, terms: n - terms / (n + (n == 0)), is_a_variance=True),
+        Impurity(misclassification),
+    ]
+}
+VARIANCE = Impurity(variance, is_a_variance=True)
+CRITERIA = {**IMPURITIES, "gain_ratio": IMPURITIES["entropy"]}
+
+
+def impurity_of(criterion: Criterion) -> Impurity:
+    if not callable(criterion):
+        return one_of("criterion", criterion, CRITERIA)
+    built_in = (impurity for impurity in IMPURITIES.values() if impurity.of is criterion)
+    return next(built_in, Impurity(OwnImpurity(criterion)))
+
+
+def saved_impurity(key: str) -> Impurity:
+    if key.startswith(OWN):
+        return Impurity(OwnImpurity(None, key.removeprefix(OWN)))
+    return {**IMPURITIES, VARIANCE.name: VARIANCE}[key]

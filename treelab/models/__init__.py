@@ -1,0 +1,1 @@
+"""The public ways to grow, check and save a tree."""

@@ -1,0 +1,177 @@
+"""The algorithms. Each is a recipe: a short choice among the engine's parts.
+
+All take a table and the name of the column to predict, by default the last. They share these
+options:
+
+max_depth          the most questions on any path
+min_samples_split  the fewest rows at a node that may be split (2)
+min_samples_leaf   the fewest rows that two of its branches must each hold (1; in c45, 2)
+min_gain           a split that gains less than this is refused (0)
+max_features       how many columns, drawn at random, each node may choose among
+random_state       the seed for that draw
+weights            a column of counts, which gives the tree of the rows written out; or of other
+                   weights, which say how much each row matters, and whose scale changes nothing
+categorical        columns whose values are only labels, with no size or order
+prefer             ties to decide another way: {(): 1} asks the root's second equal best question,
+                   and {(0, 2): 1} does so at the third branch of the root's first branch
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import replace
+from typing import Any, TypedDict, Unpack
+
+import pandas as pd
+
+from treelab import engine
+from treelab.engine import Choices, grow
+from treelab.errors import TreelabError, no_such, one_of, quote
+from treelab.formulas.c45 import check_confidence
+from treelab.formulas.criteria import Criterion
+from treelab.structure.model import Model
+from treelab.structure.recipe import C45, CART, ID3, REGRESSION, Limits, Recipe, ThresholdPlace
+from treelab.tables.training import Data, prepare
+from treelab.tree import Tree
+
+THRESHOLDS: dict[str, ThresholdPlace] = {"midpoint": "midpoint", "observed": "observed"}
+
+Algorithm = Callable[..., Tree]
+
+
+class Options(TypedDict, total=False):
+    max_depth: int | None
+    min_samples_split: float
+    min_samples_leaf: float
+    min_gain: float
+    max_features: int | float | str | None
+    random_state: int | None
+    weights: Hashable
+    categorical: Iterable[Hashable] | None
+    prefer: Choices | None
+
+
+def id3(
+    table: pd.DataFrame,
+    target: Hashable = None,
+    *,
+    criterion: Criterion = "entropy",
+    **options: Unpack[Options],
+) -> Tree:
+    """Quinlan's ID3: ask about the column that gains most, with a branch for each category.
+
+    >>> import treelab as tl
+    >>> tl.id3(tl.datasets.load("lenses")).n_leaves
+    9
+    """
+    return fit(ID3.scored_by(criterion), table, target, options)
+
+
+def c45(
+    table: pd.DataFrame,
+    target: Hashable = None,
+    confidence: float | None = 0.25,
+    **options: Unpack[Options],
+) -> Tree:
+    """Quinlan's C4.5, as Weka's J48 has it: grow by gain ratio, then prune pessimistically.
+
+    A smaller `confidence` prunes more. With None, only subtrees that correct no training row go.
+    Weights are numbers of cases, as in Weka, but are scaled up if their mean is below 1.
+
+    >>> import treelab as tl
+    >>> tl.c45(tl.datasets.load("lenses")).n_leaves
+    4
+    """
+    if confidence is not None:
+        check_confidence(confidence)
+    data, model = grown(C45, table, target, {"min_samples_leaf": 2, **options})
+    return Tree(engine.prune_c45(model, data, confidence))
+
+
+def cart(
+    table: pd.DataFrame,
+    target: Hashable = None,
+    *,
+    criterion: Criterion = "gini",
+    threshold: str = "midpoint",
+    subsets: bool = False,
+    **options: Unpack[Options],
+) -> Tree:
+    """CART for classes: every question is answered yes or no.
+
+    Numbers are asked `<= midpoint?`, or with `threshold="observed"`, `>= a value seen?`.
+    Categories are asked `= value?`, or with `subsets=True`, `in {some values}?`.
+    Those of an ordered Categorical are asked `<= value?`.
+    The subset is the best there is, with one exception. Past 21 categories, if `min_samples_leaf`
+    bars the best of all, only the cuts of the categories sorted by mean are tried, as in rpart.
+
+    >>> import treelab as tl
+    >>> tl.cart(tl.datasets.load("signups"), criterion="entropy", threshold="observed").n_leaves
+    7
+    """
+    recipe = replace(
+        with_subsets(CART, subsets), numbers=one_of("threshold", threshold, THRESHOLDS)
+    )
+    return fit(recipe.scored_by(criterion), table, target, options)
+
+
+def regression_tree(
+    table: pd.DataFrame,
+    target: Hashable = None,
+    *,
+    subsets: bool = False,
+    **options: Unpack[Options],
+) -> Tree:
+    """CART for measurements: splits reduce the variance, and a leaf predicts its mean."""
+    return fit(with_subsets(REGRESSION, subsets), table, target, options)
+
+
+def only_grows(algorithm: Algorithm) -> bool:
+    """Whether it is known to grow its recipe and do no more. C4.5 also prunes."""
+    return algorithm in (id3, cart, regression_tree)
+
+
+def prepare_for(
+    algorithm: Algorithm | None,
+    table: pd.DataFrame,
+    target: Hashable,
+    options: Mapping[str, Any],
+    classifier: Algorithm = cart,
+) -> tuple[Algorithm, Data]:
+    """An algorithm, and the table as it reads it.
+
+    If none is named, it is `classifier` for classes and `regression_tree` for measurements.
+    """
+    described: dict[str, Any] = {name: options.get(name) for name in ("weights", "categorical")}
+    if algorithm is None:
+        has_classes = prepare(table, target, regression=None, **described).schema.classes
+        algorithm = classifier if has_classes else regression_tree
+    regression, use_order = algorithm is regression_tree, algorithm in (cart, regression_tree)
+    data = prepare(table, target, regression=regression, use_order=use_order, **described)
+    return algorithm, data
+
+
+def with_subsets(recipe: Recipe, subsets: bool) -> Recipe:
+    if subsets not in (True, False):
+        raise TreelabError(f"subsets must be True or False, not {quote(subsets)}.")
+    return replace(recipe, categories="subsets") if subsets else recipe
+
+
+def fit(recipe: Recipe, table: pd.DataFrame, target: Hashable, options: Options) -> Tree:
+    return Tree(grown(recipe, table, target, options)[1])
+
+
+def grown(
+    recipe: Recipe, table: pd.DataFrame, target: Hashable, options: Options
+) -> tuple[Data, Model]:
+    for name in options.keys() - Options.__annotations__:
+        raise no_such("option", name, Options.__annotations__)
+    limits = Limits(**{k: v for k, v in options.items() if k in Limits.__annotations__})  # type: ignore[arg-type]
+    data = prepare(
+        table,
+        target,
+        regression=recipe.is_regression,
+        weights=options.get("weights"),
+        categorical=options.get("categorical"),
+        use_order=recipe.is_binary,
+        weights_as_cases=recipe.is_c45,
+    )
+    return data, grow(data, recipe, limits, options.get("prefer"))

@@ -1,0 +1,142 @@
+"""Choosing how far to prune by cross-validation."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from itertools import tee
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from treelab import progress
+from treelab.draw import words
+from treelab.engine import losses_along, weakest_links
+from treelab.errors import check_number, one_of
+from treelab.formulas.ties import TOLERANCE
+from treelab.models.algorithms import Algorithm, c45, cart, id3, prepare_for, regression_tree
+from treelab.models.regrowth import Regrower
+from treelab.models.sampling import deal
+from treelab.structure.model import Model
+from treelab.tables.cases import Labelled
+from treelab.tables.training import conform
+from treelab.tree import Tree
+
+ALGORITHMS: dict[str, Algorithm] = {f.__name__: f for f in (id3, c45, cart, regression_tree)}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CrossValidation:
+    """`table` has a row for each subtree: alpha, n_leaves, error, cv_error, standard_error.
+
+    Both errors are shares misclassified, or mean squared errors. `error` is on training rows.
+    """
+
+    tree: Tree  # grown on all the rows, and not pruned
+    table: pd.DataFrame
+    folds: int
+    cost: str
+
+    @property
+    def best_alpha(self) -> float:
+        """The alpha of the lowest cross-validated error. Among equals, the smallest tree wins."""
+        return float(self._smallest_within(0)["alpha"])
+
+    @property
+    def one_se_alpha(self) -> float:
+        """The alpha of the smallest tree that is within one standard error of the best."""
+        return float(self._smallest_within(self._smallest_within(0)["standard_error"])["alpha"])
+
+    @property
+    def best_tree(self) -> Tree:
+        return self._pruned(self.best_alpha)
+
+    @property
+    def one_se_tree(self) -> Tree:
+        return self._pruned(self.one_se_alpha)
+
+    def _smallest_within(self, margin: float) -> pd.Series:
+        error = self.table["cv_error"]
+        return self.table[error <= (error.min() + margin) * (1 + TOLERANCE)].iloc[-1]
+
+    def _pruned(self, alpha: float) -> Tree:
+        model = self.tree.model
+        return Tree(model.pruned(weakest_links(model, self.cost).cut(alpha)))
+
+    def __repr__(self) -> str:
+        target, best = self.tree.model.schema.target.name, self._smallest_within(0)
+        subtrees = words.plural(len(self.table), "subtree")
+        lines = [f"{self.folds}-fold cross-validation of {subtrees} for {words.name(target)}"]
+        simplest = self._smallest_within(best["standard_error"])
+        alphas = self.table["alpha"].to_numpy()
+        for label, row in ("lowest error", best), ("one-standard-error rule", simplest):
+            (alpha,) = words.alphas(alphas, [int(alphas.searchsorted(row["alpha"]))])
+            lines.append(
+                f"{label}: {words.plural(row['n_leaves'], 'leaf', 'leaves')} at alpha "
+                f"{alpha}, error {words.decimal(row['cv_error'])} "
+                f"± {words.decimal(row['standard_error'])}"
+            )
+        return "\n".join(lines)
+
+
+def cross_validate(
+    table: pd.DataFrame,
+    target: Hashable = None,
+    folds: int = 10,
+    random_state: int | None = 0,
+    cost: str = "error",
+    *,
+    algorithm: Algorithm | str | None = None,
+    **options: Any,
+) -> CrossValidation:
+    """Estimate the error on new rows of each subtree in `prune.path`, growing one tree per fold.
+
+    `algorithm` is `tl.cart` unless you choose, or `tl.regression_tree` for measurements. It is
+    given the `options`, and `random_state`, which also deals the folds.
+
+    >>> import treelab as tl
+    >>> cross_validate(tl.datasets.load("iris")).table.n_leaves.tolist()
+    [9, 7, 4, 3, 2, 1]
+    """
+    if algorithm is None:
+        algorithm, _ = prepare_for(None, table, target, options)
+    grow = algorithm if callable(algorithm) else one_of("algorithm", algorithm, ALGORITHMS)
+    check_number("folds", folds, least=2, whole=True)
+    options["random_state"] = random_state
+    with progress.task("Cross-validating") as report:
+        with progress.step(lambda done: report(done / (folds + 1)), 0):
+            tree = grow(table, target, **options)
+        data = conform(table, tree.model.schema)
+        grower = Regrower(tree.model, data, table, grow, options)
+        left_out, held_out = tee(deal(data, folds, random_state))
+        training = (data.weight - weight for weight in left_out)
+        models = grower.trees(training, lambda done: report((1 + done) / (folds + 1)))
+        trials = (
+            (m, grower.labelled(weight, m)) for m, weight in zip(models, held_out, strict=True)
+        )
+        return validate(tree, trials, int(folds), cost)
+
+
+def validate(
+    tree: Tree, trials: Iterable[tuple[Model, Labelled]], folds: int, cost: str
+) -> CrossValidation:
+    """Each trial is one fold's tree, and the rows that it did not see."""
+    links = weakest_links(tree.model, cost)
+    # A subtree is the best for a range of alphas. Test it in the geometric middle of that range.
+    alphas = np.append(np.sqrt(links.alpha[:-1]) * np.sqrt(links.alpha[1:]), np.inf)
+    unit = 1.0 if tree.classes else float(tree.model.nodes.impurity[0]) or 1.0
+    totals = np.zeros((2, len(alphas)))
+    for fold, rows in trials:
+        totals += losses_along(
+            fold, weakest_links(fold, cost).first_cut(alphas), len(alphas), rows, unit
+        )
+
+    n = tree.model.nodes.weight[0]
+    mean, mean_square = totals / n
+    columns = {
+        "alpha": links.alpha,
+        "n_leaves": links.n_leaves,
+        "error": links.error,
+        "cv_error": unit * mean,
+        "standard_error": unit * np.sqrt((mean_square - mean**2).clip(min=0) / n),
+    }
+    return CrossValidation(tree, pd.DataFrame(columns), folds, cost)

@@ -1,0 +1,92 @@
+"""Growing one kind of tree many times over, on other selections of its rows."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import compress, islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from treelab import engine, progress
+from treelab.models.algorithms import Algorithm, only_grows
+from treelab.progress import Report
+from treelab.structure.model import Model
+from treelab.tables.arrays import Floats
+from treelab.tables.cases import Cases, Labelled, encode_labelled
+from treelab.tables.training import Data, are_counts, named_columns
+
+
+@dataclass(frozen=True, eq=False)
+class Regrower:
+    """`model` is what `algorithm` made of the whole table. A selection gives each row a weight."""
+
+    model: Model
+    data: Data
+    table: pd.DataFrame
+    algorithm: Algorithm
+    options: dict[str, Any]
+
+    @cached_property
+    def random(self) -> np.random.Generator:
+        return np.random.default_rng(self.model.limits.random_state)
+
+    def seed(self) -> dict[str, Any]:
+        """Where columns are drawn at random, each growth needs draws of its own."""
+        draws = self.model.limits.max_features is not None
+        return {"random_state": int(self.random.integers(2**32))} if draws else {}
+
+    def trees(self, selections: Iterable[Floats], report: Report) -> Iterator[Model]:
+        """The algorithm's tree for each selection. `report` hears how many trees are done."""
+        waiting, done = iter(selections), 0
+        while group := list(islice(waiting, engine.trees_at_a_time(self.data))):
+            is_plain = [self.is_plain(weight) for weight in group]
+            plain = list(compress(group, is_plain))
+            with progress.step(report, done, size=len(plain)):
+                grown = iter(self.together(np.array(plain)) if plain else [])
+            done += len(plain)
+            for weight, is_grown in zip(group, is_plain, strict=True):
+                with progress.step(report, done):
+                    model = next(grown) if is_grown else self.alone(weight)
+                done += not is_grown
+                yield model
+
+    def is_plain(self, weight: Floats) -> bool:
+        """Whether the whole table's schema will do: a tree must not know of labels it never saw."""
+        data, row = self.data, weight.nonzero()[0]
+        if not only_grows(self.algorithm) or len(row) == 0:
+            return False
+        labels = [data.codes(column) for column in data.schema.n_categories.nonzero()[0].tolist()]
+        labels += [data.y] if data.schema.classes else []
+        return all(np.isin(codes[codes >= 0], codes[row]).all() for codes in labels)
+
+    def together(self, selections: Floats) -> list[Model]:
+        recipe, limits = self.model.recipe, replace(self.model.limits, **self.seed())
+        return engine.grow_trees(self.data, recipe, limits, selections)
+
+    def alone(self, weight: Floats) -> Model:
+        """It has its own ties, and must read each column as the whole table did."""
+        schema = self.data.schema
+        labels = [column.name for column in (*schema.columns, schema.target) if column.is_nominal]
+        options = self.options | self.seed() | {"prefer": None, "categorical": labels}
+        return self.algorithm(self.rows(weight), schema.target.name, **options).model
+
+    def labelled(self, weight: Floats, model: Model) -> Labelled:
+        """A selection, ready to test a tree on."""
+        row = weight.nonzero()[0]
+        if model.schema is not self.data.schema:
+            table = self.table.iloc[self.data.source[row]]
+            rows = encode_labelled(table, model.schema, model.asked, fold=True)
+            return replace(rows, weight=weight[row])
+        return Labelled(Cases(self.data.x.take(row, axis=1)), self.data.y[row], weight[row])
+
+    def rows(self, weight: Floats) -> pd.DataFrame:
+        """A selection as a table. Without counts, a row that is drawn twice is there twice."""
+        source, name = self.data.source, self.data.schema.weights
+        if name is None or not are_counts(self.data.weight):
+            times = (weight / self.data.weight).round().astype(np.intp)
+            return self.table.iloc[source.repeat(times)].copy()
+        rows = self.table.iloc[source[weight > 0]].copy()
+        rows[named_columns(self.table)[name].name] = weight[weight > 0]
+        return rows

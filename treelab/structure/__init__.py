@@ -1,0 +1,1 @@
+"""What a grown tree is made of: its nodes and questions as arrays, and how it was grown."""
