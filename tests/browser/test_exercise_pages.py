@@ -31,6 +31,7 @@ def test_a_wrong_answer_and_then_a_right_one(open_lesson):
         ("-(p * np.log2(p)).sum()", "logarithm of zero"),
         ("-(p * log2(p)).sum()", "Line 3, in answer: return -(p * log2(p)).sum() NameError"),
         ("answer(p)", "Line 3, in answer: return answer(p) The function calls itself for ever"),
+        ("exit()", "Line 3, in answer: return exit() This would stop Python"),
         ("-sum(x * np.log2(x) for x in p if x)", "Right."),
     ]:
         expect(answer(lesson, "entropy", start + ending)).to_contain_text(feedback)

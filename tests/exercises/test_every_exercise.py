@@ -1,26 +1,24 @@
 """What must hold of each exercise in the catalogue."""
 
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import nbformat
 import pandas as pd
 import pytest
+from verdicts import QUESTIONS, TASKS
 
 from treelab.exercises import check, hint, solution
 from treelab.exercises.catalogue import BY_LESSON, BY_NAME
-from treelab.exercises.exercise import Question, Task
+from treelab.exercises.describing import describe
 from treelab.exercises.matching import AnyOf
 from treelab.exercises.misconceptions import Misconception
+from treelab.exercises.trials import size
 
 ROOT = Path(__file__).parents[2]
-TASKS = [exercise for exercise in BY_NAME.values() if isinstance(exercise, Task)]
-QUESTIONS = [exercise for exercise in BY_NAME.values() if isinstance(exercise, Question)]
-MISTAKES = [(name, mistake.name) for name, one in BY_NAME.items() for mistake in one.mistakes]
 EMPTY = [None, "", [], {}, float("nan"), pd.DataFrame(), pd.Series([], dtype=float)]
-
-
-def named(exercise):
-    return exercise.name
 
 
 @pytest.mark.parametrize("name", BY_NAME)
@@ -32,33 +30,46 @@ def test_the_solution_that_is_shown_passes(name):
     assert exercise.hint in hint(name)
 
 
-@pytest.mark.parametrize(("name", "mistake"), MISTAKES)
-def test_a_misconception_is_named_as_itself(name, mistake):
-    exercise = BY_NAME[name]
-    made = exercise.mistakes[Misconception[mistake]]
-    result = check(name, exercise.solved(made) if isinstance(exercise, Task) else made())
-    assert (result.status, result.misconception) == ("failed", mistake.lower()), result
-
-
-@pytest.mark.parametrize("question", QUESTIONS, ids=named)
+@pytest.mark.parametrize("question", QUESTIONS.values(), ids=QUESTIONS)
 def test_an_empty_value_fails(question):
     for answer in [*EMPTY, 0, 1, -1, "wrong", print]:
         assert question.check(answer).status == "failed", answer
 
 
-@pytest.mark.parametrize("task", TASKS, ids=named)
+@pytest.mark.parametrize("task", TASKS.values(), ids=TASKS)
 def test_an_empty_or_constant_function_fails(task):
-    first = task.expected(*task.cases()[0])
+    first = task.cases[0][1]
     for constant in [None, [], 0, first.options[0] if isinstance(first, AnyOf) else first]:
         result = task.check(lambda *_, constant=constant: constant)
         assert (result.status, result.misconception) == ("failed", None), constant
 
 
+@pytest.mark.parametrize("task", TASKS.values(), ids=TASKS)
+def test_a_function_is_tried_on_many_small_cases(task):
+    sizes = [size(case) for case, _ in task.cases]
+    assert len(sizes) >= 30
+    assert sizes == sorted(sizes)
+    tables = [x for case, _ in task.cases for x in case if isinstance(x, pd.DataFrame)]
+    assert all(len(table) <= 14 for table in tables)
+
+
+def test_every_learner_gets_the_same_cases():
+    script = (
+        "from treelab.exercises.catalogue import BY_NAME\n"
+        "from treelab.exercises.describing import describe\n"
+        "for x in BY_NAME.values(): print(describe(getattr(x, 'cases', None)))"
+    )
+    environment = os.environ | {"PYTHONHASHSEED": "random"}
+    printed = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
+    assert printed == "".join(f"{describe(getattr(x, 'cases', None))}\n" for x in BY_NAME.values())
+
+
 def test_names_are_unique_and_every_misconception_is_used_and_documented():
     assert len(BY_NAME) == sum(map(len, BY_LESSON.values())) >= 40
-    assert {mistake for _, mistake in MISTAKES} == set(Misconception.__members__)
+    assert {x for exercise in BY_NAME.values() for x in exercise.mistakes} == set(Misconception)
     page = (ROOT / "docs" / "exercises.md").read_text(encoding="utf-8")
     assert [one.name for one in Misconception if f"`{one.name.lower()}`" not in page] == []
+    assert f"There are {len(Misconception)}." in page
 
 
 @pytest.mark.parametrize("lesson", range(1, 13))

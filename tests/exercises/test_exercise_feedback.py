@@ -3,12 +3,16 @@
 import math
 import sys
 from collections import Counter
+from unittest.mock import Mock
 
 import numpy as np
+import pandas as pd
 import pytest
+from IPython.core.autocall import ZMQExitAutocall
 
 import treelab as tl
 from treelab.exercises import check, quiz, results
+from treelab.exercises.catalogue import BY_NAME
 from treelab.exercises.quizzes import questions
 
 
@@ -35,7 +39,7 @@ def test_a_mistake_is_recognised_however_it_is_written(function, misconception):
 
 
 def test_the_smallest_failing_case_is_shown():
-    result = check("entropy", lambda counts: tl.entropy(counts) * (len(counts) == 2))
+    result = check("entropy", lambda counts: tl.entropy(counts) * (len(counts) < 3))
     assert result.evidence.splitlines()[1:] == [
         "  counts = [5, 0, 2]",
         "You returned 0.0",
@@ -51,6 +55,9 @@ def test_the_smallest_failing_case_is_shown():
         (0.24, True),
         (np.float32(0.2365), True),
         (0.23, False),
+        (0.235, False),
+        (0.238, False),
+        (10**400, False),
         (0.2, False),
         (0.241, False),
     ],
@@ -67,8 +74,133 @@ def test_advice_on_the_form_of_an_answer(answer, advice):
     assert advice in check("read_the_matrix", answer).message
 
 
-def test_a_partly_right_list_is_told_how_much_is_right():
-    assert "3 items, and your list holds 2" in check("midpoints", [75, 88, 90]).message
+@pytest.mark.parametrize(
+    ("name", "answer"), [("surprise", 5.001), ("least_depth", 5.999), ("total_cost", 0.271)]
+)
+def test_an_answer_that_needs_no_rounding_must_be_exact(name, answer):
+    assert "That is close" in check(name, answer).message
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "advice"),
+    [
+        ("midpoints", [75, 88], "has 2 right items. It needs 1 more item. For"),
+        ("midpoints", [67.5, 75, 88, 90], "3 right items. Take out 1 wrong or repeated item. For"),
+        ("midpoints", [67.5, 75, 88, 88], "3 right items. Take out 1 wrong or repeated item. For"),
+        ("midpoints", [75, 88, 90], "Take out 1 wrong or repeated item. It needs 1 more item."),
+        ("weakest_links", [0.094, 0.0625, 0.0625], "in the order that is asked for"),
+        ("weakest_links", 0.0625, "should be a list"),
+    ],
+)
+def test_a_partly_right_list_is_told_what_is_wrong_with_it(name, answer, advice):
+    result = check(name, answer)
+    assert not result.passed
+    assert advice in result.message
+
+
+def test_letter_case_and_the_kind_of_list_do_not_matter():
+    assert check("spot_the_leaks", ["order number", "Refund paid", "reason for return"]).passed
+    assert check("midpoints", pd.Series([67.5, 75, 88], index=[4, 2, 9])).passed
+    assert check("midpoints", {88, 75, 67.5}).passed
+
+
+def edited(name, old, new):
+    """The solution with one piece replaced."""
+    assert old in BY_NAME[name].source
+    return BY_NAME[name].solved((old, new))
+
+
+@pytest.mark.parametrize(
+    ("vote", "misconception"),
+    [
+        ("rows[target].max()", "alphabet_for_majority"),
+        ("rows[target].iloc[-1]", "last_row_for_majority"),
+        ("rows[target].value_counts().idxmin()", "rarest_class_for_majority"),
+        ("rows[target].iloc[0] if rows[target].nunique() == 1 else 'yes'", None),
+    ],
+)
+def test_id3_with_a_wrong_vote_fails(vote, misconception):
+    result = check("id3", edited("id3", "rows[target].mode()[0]", vote))
+    assert (result.status, result.misconception) == ("failed", misconception)
+
+
+UNWEIGHTED_ENTROPY = (
+    "min(rows.columns.drop(target), key=lambda name: np.mean("
+    "[tl.entropy(child[target].value_counts()) for _, child in rows.groupby(name)]))"
+)
+UNWEIGHTED_VARIANCE = (
+    "min(np.convolve(np.sort(points.x), [0.5, 0.5], 'valid'), key=lambda cut: "
+    "points.y[points.x < cut].var(ddof=0) + points.y[points.x > cut].var(ddof=0))"
+)
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "misconception"),
+    [
+        (
+            "id3",
+            'tl.split_table(rows, target)["gain"].idxmax()',
+            UNWEIGHTED_ENTROPY,
+            "children_not_weighted",
+        ),
+        (
+            "best_column",
+            "tl.gain(pd.crosstab(table[column], table[target]))",
+            "-tl.entropy(pd.crosstab(table[column], table[target])).mean()",
+            "children_not_weighted",
+        ),
+        (
+            "regression_tree",
+            'tl.split_table(points, "y", criterion="variance")["threshold"]["x"]',
+            UNWEIGHTED_VARIANCE,
+            "children_not_weighted",
+        ),
+        ("best_threshold", "table[column]))", "table[column]))[1:]", "first_midpoint_skipped"),
+        (
+            "one_standard_error",
+            "errors[leaves] <= limit",
+            "errors[leaves] - (errors[leaves] * (1 - errors[leaves]) / n) ** 0.5 <= lowest",
+            "standard_error_of_each_tree",
+        ),
+    ],
+)
+def test_a_mistake_that_shows_on_few_inputs_is_found(name, old, new, misconception):
+    result = check(name, edited(name, old, new))
+    assert (result.status, result.misconception) == ("failed", misconception), result
+
+
+@pytest.mark.parametrize("stop", ["exit()", "quit()", "sys.exit(1)", "raise SystemExit"])
+def test_exit_does_not_escape_the_check(stop):
+    names = {"sys": sys}
+    exec(f"def gini(counts): {stop}", names)
+    result = check("gini", names["gini"])
+    assert result.status == "failed"
+    assert "To leave a function, use return" in result.evidence
+    assert names.keys() == {"sys", "gini", "__builtins__"}
+
+
+def test_exit_does_not_shut_jupyter_down():
+    shell = Mock()
+    names = {"exit": (jupyters := ZMQExitAutocall(shell))}
+    exec("def gini(counts): exit()", names)
+    assert "use return" in check("gini", names["gini"]).evidence
+    shell.ask_exit.assert_not_called()
+    assert names["exit"] is jupyters
+
+
+def test_only_what_was_printed_for_the_failing_case_is_shown(capsys):
+    result = check("gini", lambda counts: print("counts:", counts))
+    assert "counts = [7]\nYou printed:\n  counts: [7]\nYou returned None" in result.evidence
+    assert capsys.readouterr().out == ""
+
+
+def test_a_tree_that_contains_itself_can_be_shown():
+    def id3(rows, target):
+        tree = {"ask": "sky"}
+        tree["branches"] = {"sun": tree}
+        return tree
+
+    assert "..." in check("id3", id3).evidence
 
 
 def test_ties_may_go_the_other_way():
@@ -103,8 +235,8 @@ def test_endless_recursion_and_loops_are_stopped():
 
     def classify(node, row):
         while isinstance(node, dict):
-            child = node["branches"][row[node["ask"]]]
-        return child if node != "bus" else node
+            row["next"] = node["branches"][row[node["ask"]]]
+        return node
 
     trace = sys.gettrace()
     evidence = check("count_leaves", count).evidence

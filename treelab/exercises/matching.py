@@ -1,16 +1,15 @@
-"""Whether an answer is the expected one, allowing for rounding and for ties."""
+"""Whether an answer is the expected one, allowing for rounding, ties and its container."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Set, ValuesView
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
-THREE_PLACES = 0.0015  # Working to three places can leave the last digit one out.
-TWO_PLACES = 0.0051
-TIED = 1e-9
+TIED = 1e-9  # Scores that differ by less than this differ only by floating-point error.
 
 
 @dataclass
@@ -35,60 +34,71 @@ def highest(scores: Mapping[Any, float]) -> AnyOf:
 
 
 def plain(value: Any) -> Any:
-    """NumPy's and pandas' containers and numbers as Python's own. A DataFrame stays one."""
-    if isinstance(value, np.ndarray | np.generic | pd.Index):
+    """A number as Python's own, and a sequence of any kind as a list."""
+    if isinstance(value, np.ndarray | np.generic | pd.Index | pd.Series | ExtensionArray):
         return value.tolist()
-    return value.to_dict() if isinstance(value, pd.Series) else value
+    return list(value) if isinstance(value, tuple | ValuesView) else value
 
 
 def matches(given: Any, expected: Any) -> bool:
+    """An expected set stands for a list in any order. So do the rows of a table."""
     if isinstance(expected, AnyOf):
         return any(matches(given, option) for option in expected.options)
     if isinstance(expected, Such):
         return expected.test(given)
     if isinstance(expected, pd.DataFrame):
         is_table = isinstance(given, pd.DataFrame) and given.columns.is_unique
-        return is_table and matches(given.to_dict("list"), expected.to_dict("list"))
-    expected = plain(expected)
-    listed = isinstance(given, pd.Series) and isinstance(expected, list)
-    given = given.tolist() if listed else plain(given)
+        return is_table and same_items(given.to_dict("records"), expected.to_dict("records"))
     if isinstance(expected, dict):
+        given = given.to_dict() if isinstance(given, pd.Series) else given
         same_keys = isinstance(given, dict) and given.keys() == expected.keys()
         return same_keys and all(matches(given[key], expected[key]) for key in expected)
+    given, expected = plain(given), plain(expected)
     if isinstance(expected, set):
-        return isinstance(given, set | list | tuple) and matches(
-            sorted(given, key=str), sorted(expected, key=str)
-        )
-    if isinstance(expected, list | tuple):
-        same_length = isinstance(given, list | tuple) and len(given) == len(expected)
+        return isinstance(given, list | Set) and same_items(list(given), list(expected))
+    if isinstance(expected, list):
+        same_length = isinstance(given, list) and len(given) == len(expected)
         return same_length and all(map(matches, given, expected))
     if isinstance(expected, str):
         return isinstance(given, str) and given.strip().casefold() == expected.casefold()
     if isinstance(expected, Real):
-        return isinstance(given, Real) and close(float(given), float(expected))
+        return isinstance(given, Real) and close(given, float(expected))
     return given is expected
 
 
-def close(given: float, expected: float) -> bool:
-    return abs(given - expected) <= (TWO_PLACES if round(given, 2) == given else THREE_PLACES)
+def same_items(given: list[Any], expected: list[Any]) -> bool:
+    return len(given) == len(expected) == count_found(given, expected)
 
 
-def describe(value: Any) -> str:
-    """A value as a learner would type it, with numbers to three places."""
-    if isinstance(value, AnyOf):
-        first = value.options[0]
-        shown = [first] if isinstance(first, dict) else value.options
-        return " or ".join(map(describe, shown))
-    if isinstance(value, Such):
-        return value.description
-    if isinstance(value, pd.DataFrame):
-        lines = value.to_string(index=False, max_rows=24).splitlines()
-        return "".join(f"\n    {line}" for line in lines) + "\n"
-    if isinstance(value, pd.Series):
-        return f"a pandas Series of {describe(value.tolist())}"
-    value = plain(value)
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{describe(k)}: {describe(v)}" for k, v in value.items()) + "}"
-    if isinstance(value, list):
-        return "[" + ", ".join(map(describe, value)) + "]"
-    return repr(round(value, 3) + 0.0 if isinstance(value, float) else value)
+def count_found(given: Iterable[Any], expected: Iterable[Any]) -> int:
+    """How many of the expected items were given. Each given item counts only once."""
+    unused, found = list(given), 0
+    for wanted in expected:
+        for position, item in enumerate(unused):
+            if matches(item, wanted):
+                del unused[position]
+                found += 1
+                break
+    return found
+
+
+def close(given: Any, expected: float) -> bool:
+    """Whether a number is right to three decimal places, or is rightly rounded to two.
+
+    A value that goes on past three places may be rounded up or down, because work by hand from
+    rounded figures can end on either side of it.
+
+    >>> [close(given, 0.2365) for given in (0.236, 0.237, 0.238, 0.24, 0.23)]
+    [True, True, False, True, False]
+    >>> close(5.001, 5)
+    False
+    """
+    if not abs(given) < 1e100:  # nan, or an integer too large to be a float
+        return False
+    if round(given, 2) == given:
+        tolerance = 0.005 + TIED
+    elif abs(round(expected, 3) - expected) > TIED:
+        tolerance = 0.001
+    else:
+        tolerance = 0.0005
+    return abs(given - expected) < tolerance

@@ -2,6 +2,8 @@
 
 from enum import Enum, unique
 
+Edit = tuple[str, str]  # A piece of a solution, and what a learner writes in its place.
+
 
 @unique
 class Misconception(Enum):
@@ -13,58 +15,69 @@ class Misconception(Enum):
     LOGARITHM_OF_ZERO = "A class with no rows adds nothing, but log 0 is undefined. Leave it out."
     COUNTS_FOR_SHARES = "Divide each count by the total, so that it becomes a share of 1."
     ONLY_TWO_CLASSES = "There may be any number of classes. Add up over all of them."
-    PURITY_FOR_IMPURITY = "The sum of squares is the chance that two rows agree. Take it from 1."
-    ENTROPY_CAPPED_AT_ONE = "One bit is the limit for two classes only. More classes, more doubt."
+    PURITY_FOR_IMPURITY = "The sum of squares is the chance that two rows agree. Use 1 minus that."
+    ENTROPY_CAPPED_AT_ONE = "One bit is the limit for two classes. More classes can give more."
     ANOTHER_IMPURITY = "That is what a different impurity gives. Check which one is asked for."
 
     # Splitting
     CHILDREN_NOT_WEIGHTED = "Weight each child by its share of the rows. A small one counts less."
     CHILDREN_ADDED_UP = "Average the children: multiply each by its share of the rows first."
-    REMAINDER_FOR_GAIN = "That is the impurity left after the split. Take it from the parent's."
-    GAIN_BACKWARDS = "Gain is before less after, so it is never negative."
+    REMAINDER_FOR_GAIN = "That is the impurity after the split. Subtract it from the parent's."
+    GAIN_BACKWARDS = "Gain is the impurity before minus the impurity after. It is never negative."
     LOWEST_GAIN = "The best question has the highest gain, which leaves the least impurity."
     TARGET_AS_A_QUESTION = "The target predicts itself perfectly. Leave it out of the candidates."
-    SCORE_FOR_CHOICE = "That is the winner's score. Return the winner itself."
-    VALUES_NOT_SORTED = "Neighbours are neighbours in size, so sort the values first."
+    SCORE_FOR_CHOICE = "That is the best score. Return the choice that has this score."
+    KEYS_COMPARED = "`max(scores)` gives the largest key. Use `max(scores, key=scores.get)`."
+    ALWAYS_THE_FIRST = "Your first choice always wins. Is `return` in the loop? Is a score `nan`?"
+    VALUES_NOT_SORTED = "Sort the values first, so that each is beside the next larger one."
     CUT_BETWEEN_EQUALS = "No threshold can separate equal values. Keep each value once."
     VALUE_FOR_MIDPOINT = "Put the threshold halfway between the two neighbouring values."
+    FIRST_MIDPOINT_SKIPPED = "Try every midpoint. The best may be between the two lowest values."
+    LAST_MIDPOINT_SKIPPED = "Try every midpoint. The best may be between the two highest values."
     WRONG_SIDE_OF_THE_BOUNDARY = "A value equal to the threshold does satisfy `>=`."
 
     # Growing and using a tree
-    FIRST_ROW_FOR_MAJORITY = "A leaf predicts its commonest class, whichever row comes first."
+    FIRST_ROW_FOR_MAJORITY = "Predict the commonest class, not the class of the first row."
+    LAST_ROW_FOR_MAJORITY = "Predict the commonest class, not the class of the last row."
+    RAREST_CLASS_FOR_MAJORITY = "Predict the class with the most rows, not the one with the fewest."
+    ALPHABET_FOR_MAJORITY = "`max` gives the last word in the alphabet. Use the commonest class."
     COLUMN_NOT_USED_UP = "All of a child's rows give the same answer, so drop that column."
-    PARENTS_ROWS_PASSED_DOWN = "Each recursive call gets its own child's rows, not all of them."
+    PARENTS_ROWS_PASSED_DOWN = "Give each recursive call its own child's rows, not all of them."
     ONLY_TWO_BRANCHES = "This split has a branch for every answer, however many there are."
     PURE_NODE_SPLIT = "When all the rows have one class, stop and make a leaf."
-    NO_STOP_WITHOUT_COLUMNS = "Rows may disagree with nothing left to ask. Then the majority votes."
+    NO_STOP_WITHOUT_COLUMNS = "When no column is left to ask about, return the commonest class."
     ONLY_ONE_LEVEL = "A branch may lead to another question. Treat it as you treated the root."
     QUESTIONS_COUNTED_AS_LEAVES = "Only a node that asks nothing is a leaf."
     SUM_FOR_COMPARISON = "A sum does not change at the border between the classes. Find what does."
 
     # Pruning and judging
     STOPPING_FOR_PRUNING = "Pruning works upwards. A weak question stays if a strong one is below."
-    PARENT_JUDGED_FIRST = "Prune the children first. That may leave their parent open to judgement."
-    EQUAL_GAIN_REFUSED = "Only a gain below the minimum goes. An equal one stays."
+    PARENT_JUDGED_FIRST = "Prune the children first. If both become leaves, judge the parent too."
+    EQUAL_GAIN_REFUSED = "A question goes only if its gain is below the minimum, not equal to it."
     LIMIT_NOT_PASSED_DOWN = "The limit holds at every node, so pass it to the recursive call."
     MISTAKES_FOR_ERROR_RATE = "Error is a share: divide the mistakes by the number of rows."
     QUESTIONS_CHARGED = "Alpha is charged for each leaf, not for each question."
-    JUDGED_ON_TRAINING_ROWS = "A tree flatters the rows it grew from. Judge it on other rows."
-    PEEKING_AT_HELD_OUT_ROWS = "Held-out rows only judge. Learn everything from the training rows."
-    ALL_LEAVES_SAVED = "A cut subtree leaves one leaf behind, so it saves its leaves less 1."
+    JUDGED_ON_TRAINING_ROWS = (
+        "A score on the rows that were learnt from is too good. Use other rows."
+    )
+    PEEKING_AT_HELD_OUT_ROWS = "Learn from the training rows only. The others are for testing."
+    ALL_LEAVES_SAVED = "A subtree that is cut becomes one leaf, so it saves its leaves minus 1."
     ACCURACY_FOR_ERROR = "That counts the rows that are right. Error counts those that are wrong."
     LOWEST_ERROR_TAKEN = "The lowest error is partly luck. Take the smallest tree that is near it."
-    MATRIX_READ_SIDEWAYS = "Rows are the truth and columns the prediction. Divide by the other one."
+    STANDARD_ERROR_OF_EACH_TREE = "Work out one standard error only: that of the lowest error."
+    FOLDS_NOT_WEIGHTED = "Folds may differ in size. Add up all the mistakes, and then divide once."
+    MATRIX_READ_SIDEWAYS = "Rows are the truth, and columns the prediction. Divide by a row's sum."
     ACCURACY_FOR_ONE_CLASS = "Accuracy mixes the classes. Use only the cases that are asked about."
 
     # Unknown values
     BRANCHES_SHARED_EQUALLY = "Share the weight as the training rows were shared, not equally."
     SIZE_COUNTED_TWICE = "A branch's weight already holds its size. Multiply by shares, not counts."
     LARGEST_BRANCH_ONLY = "An unknown answer goes down every branch, not only the commonest."
-    RANGE_AS_ITS_MIDDLE = "A range that straddles the threshold could be on either side of it."
-    RANGE_ALWAYS_UNKNOWN = "A range that lies wholly on one side does answer the question."
+    RANGE_AS_ITS_MIDDLE = "If the threshold is inside the range, the value could be on either side."
+    RANGE_ALWAYS_UNKNOWN = "If the whole range is on one side, the answer is known."
     GAPS_DROPPED = "A row with a gap is kept. Each child gets a part of it."
     GAPS_COPIED_WHOLE = "A row with a gap is divided among the children, not copied to each."
-    OTHER_GAPS_DROPPED = "Set a row aside only if its gap is in the column that you are scoring."
+    OTHER_GAPS_DROPPED = "Leave a row out only if its gap is in the column that you are scoring."
     GAIN_NOT_SCALED = "Multiply the gain by the share of the rows whose value is known."
     EARLIER_WEIGHTS_IGNORED = "Rows may be fractions already. Add up weights; do not count rows."
 
@@ -73,21 +86,21 @@ class Misconception(Enum):
     SUM_FOR_MEAN = "That is the total. Divide it by how many things were added."
     STANDARD_DEVIATION = "That is the square root of the variance. Leave it squared."
     MEDIAN_FOR_MEAN = "Squared error is least at the mean, so that is what a leaf predicts."
-    UNEXPLAINED_SHARE = "That is the share of the variance that remains. Take it from 1."
+    UNEXPLAINED_SHARE = "That is the share of the variance that remains. Subtract it from 1."
     TREND_CONTINUED = "A leaf repeats a mean of its training rows. It knows nothing of trends."
     MEAN_OF_ALL_ROWS = "A value past the training rows is not unknown. It lands in the last leaf."
 
     # C4.5
     DIVIDED_BY_CLASS_ENTROPY = "Split information is the entropy of the children's sizes."
-    GAIN_FOR_RATIO = "That goes by gain alone. Divide the gain by the split information."
+    GAIN_FOR_RATIO = "That uses the gain alone. Divide the gain by the split information."
     NO_AVERAGE_GAIN_FILTER = "Only questions with at least the average gain may compete."
     AVERAGE_GAIN_REFUSED = "A gain that equals the average may compete too."
     RATE_FOR_ERRORS = "That is the error rate. The charge is the rate times the number of rows."
-    CONFIDENCE_REVERSED = "The chance of a clean record is set to 0.25, not to 0.75."
+    CONFIDENCE_REVERSED = "Set the chance of making no mistakes to 0.25, not to 0.75."
 
     # Limits, forests and real tables
     ONE_CLASS_PER_LEVEL = "Every node of a level can split, so each level doubles the leaves."
-    DEPTH_ROUNDED_DOWN = "That depth falls short of a leaf for every class. Round up."
+    DEPTH_ROUNDED_DOWN = "That depth has too few leaves to give one to every class. Round up."
     CATEGORIES_AS_CODES = "One-hot encoding makes a column for each category, not one of codes."
     WITHOUT_REPLACEMENT = "Each row is put back after it is drawn, so some are never drawn."
     ONLY_ONE_DRAW = "That is the chance of being missed once. A row must be missed by every draw."

@@ -6,7 +6,8 @@ import sys
 import time
 import traceback
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from types import FrameType
 from typing import Any
@@ -31,6 +32,8 @@ class Crash:
     place: str
 
     def __str__(self) -> str:
+        if isinstance(self.error, SystemExit):
+            return f"{self.place}This would stop Python. To leave a function, use return."
         kind = "" if isinstance(self.error, Endless) else f"{type(self.error).__name__}: "
         return f"{self.place}{kind}{self.error}"
 
@@ -54,7 +57,7 @@ class Watch:
                 "call, and each call must be given something smaller."
             )
         if self.lines > MOST_LINES or time.process_time() > self.deadline:
-            raise Endless("This seems to run for ever. Does each turn of the loop move on?")
+            raise Endless("This seems to run for ever. Can the loop ever end?")
         return self
 
 
@@ -62,15 +65,27 @@ def attempt(function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
     """What the function returns for a copy of the arguments, or a Crash."""
     names = getattr(function, "__globals__", None)
     arguments, previous = copy.deepcopy(arguments), sys.gettrace()
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), catchable_exit(names or {}):
         warnings.simplefilter("ignore")  # NumPy's warning about log 0 would show in red.
         sys.settrace(Watch(names))
         try:
             return function(*arguments)
-        except (Exception, Endless) as error:
+        except (Exception, Endless, SystemExit) as error:
             return Crash(error, place(error, names))
         finally:
             sys.settrace(previous)
+
+
+@contextmanager
+def catchable_exit(names: dict[str, Any]) -> Iterator[None]:
+    """Make `exit()` and `quit()` raise SystemExit. Jupyter's own shut the kernel down."""
+    before: dict[str, Any] = {name: names[name] for name in ("exit", "quit") if name in names}
+    names.update(exit=sys.exit, quit=sys.exit)
+    try:
+        yield
+    finally:
+        del names["exit"], names["quit"]
+        names.update(before)
 
 
 def place(error: BaseException, names: object) -> str:

@@ -1,14 +1,26 @@
-"""Small inputs, and the answers that several lessons' checks share."""
+"""Small inputs that several lessons' checks share, in words that a beginner knows."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+import math
+from collections.abc import Callable, Mapping
+from random import Random
 from typing import Any
 
 import pandas as pd
 
 import treelab as tl
-from treelab.exercises.exercise import Case
-from treelab.exercises.matching import TIED, AnyOf, Such, highest
+from treelab.exercises.right_answers import gains
+from treelab.exercises.trials import Case, RandomCase
+
+ANSWERS = {
+    "sky": ["sun", "rain", "fog"],
+    "wind": ["low", "high"],
+    "day": ["work", "rest"],
+    "air": ["cold", "cool", "warm", "hot"],
+}
+CLASSES = {"play": ["yes", "no"], "go": ["bus", "car", "walk"]}
+
+# No gain on a small table equals one of these, so floating-point error never decides a comparison.
+MIN_GAINS = [0.03, 0.07, 0.13, 0.19, 0.29, 0.41]
 
 
 def table(*lines: str) -> pd.DataFrame:
@@ -18,54 +30,92 @@ def table(*lines: str) -> pd.DataFrame:
 
 
 def tables() -> list[Case]:
-    """(table, target) pairs: pure, out of columns, uneven, XOR, and two of the lessons' own."""
+    """(table, target) pairs: pure, perfect, out of columns, uneven, XOR, and the weather."""
     return [
         (table("sky play", "sun yes", "rain yes"), "play"),
+        (table("sky play", "sun yes", "rain no"), "play"),
         (table("sky play", "sun no", "sun yes", "sun yes", "rain no"), "play"),
         (table("go wind sky", "no low rain", "yes low sun", "no high fog", "yes low sun"), "go"),
         (table("a b light", "up up off", "up down on", "down up on", "down down off"), "light"),
         (tl.datasets.load("weather").astype(str), "play"),
-        (tl.datasets.load("lenses").astype(str), "lenses"),
     ]
 
 
-def gains(rows: pd.DataFrame, target: str) -> dict[Any, float]:
-    return tl.split_table(rows, target)["gain"].to_dict()
+def close_calls(random_case: RandomCase, scores: Callable[..., Mapping[Any, float]]) -> RandomCase:
+    """Draw several cases each time, and keep the one whose best candidate wins most narrowly.
+
+    A clear winner usually wins under a mistaken score too, and a tie lets either answer pass.
+    """
+
+    def margin(case: Case) -> float:
+        best, *others = sorted(scores(*case).values(), reverse=True)
+        lead = best - others[0] if others else 0
+        return lead if lead > 0.002 else math.inf  # Scores rounded to three places must still do.
+
+    return lambda random, size: min((random_case(random, size) for _ in range(6)), key=margin)
 
 
-def commonest(rows: pd.DataFrame, target: str) -> AnyOf:
-    return highest(rows[target].value_counts().to_dict())
+def random_column(random: Random, values: list[Any], n_rows: int) -> list[Any]:
+    """Values drawn with replacement. At least two of them differ."""
+    column = [*random.sample(values, 2), *random.choices(values, k=n_rows - 2)]
+    return random.sample(column, n_rows)
 
 
-def children(rows: pd.DataFrame, column: str) -> dict[str, pd.DataFrame]:
-    return {x: rows[rows[column] == x].drop(columns=column) for x in rows[column].unique()}
+def random_table(random: Random, n_rows: int, n_columns: int) -> tuple[pd.DataFrame, str]:
+    """A table of categories, and the name of its target, which may be in any position."""
+    target = random.choice(["play", "go", "go", "go"])  # Three classes show more mistakes.
+    names = [*random.sample(list(ANSWERS), n_columns), target]
+    random.shuffle(names)
+    values = ANSWERS | CLASSES
+    return pd.DataFrame({x: random_column(random, values[x], n_rows) for x in names}), target
 
 
-def id3_trees(rows: pd.DataFrame, target: str, min_gain: float = 0) -> AnyOf:
-    """Every tree that ID3 can grow, however its ties are decided."""
-    scores = gains(rows, target) if rows[target].nunique() > 1 and rows.shape[1] > 1 else {}
-    if not scores or max(scores.values()) < min_gain - TIED:
-        return commonest(rows, target)
-    trees = []
-    for column in highest(scores).options:
-        parts = children(rows, column).items()
-        branches = {answer: id3_trees(part, target, min_gain) for answer, part in parts}
-        trees.append({"ask": column, "branches": branches})
-    return AnyOf(trees)
+def random_question(random: Random, n_rows: int) -> tuple[pd.DataFrame, str, str]:
+    """A table, its target, and one of its two other columns."""
+    rows, target = random_table(random, n_rows, 2)
+    return rows, target, random.choice(list(rows.columns.drop(target)))
 
 
-def midpoints(values: Sequence[float]) -> list[float]:
-    return [(low + high) / 2 for low, high in pairwise(values)]
+random_choice_of_column = close_calls(
+    lambda random, n_rows: random_table(random, n_rows, random.randint(2, 3)), gains
+)
 
 
-def one_question(classes: Sequence[Any]) -> Such:
-    """A column of numbers on which a single threshold separates these classes."""
+def random_training_table(random: Random, n_rows: int) -> Case:
+    """Some tables have one column, so that ID3 runs out of questions and needs a vote."""
+    if random.random() < 0.25:
+        return random_table(random, n_rows, 1)
+    return random_choice_of_column(random, n_rows)
 
-    def separates(column: Any) -> bool:
-        try:
-            rows = pd.DataFrame({"new": list(map(float, column)), "class": list(classes)})
-            return tl.cart(rows, "class", max_depth=1).score(rows) == 1
-        except (TypeError, ValueError):
-            return False
 
-    return Such(f"a column on which one threshold separates {list(classes)}", separates)
+def random_buyers(random: Random, n_rows: int) -> pd.DataFrame:
+    """People over 40 mostly buy. The exceptions are there for a deep tree to overfit."""
+    ages = sorted(random.choices(range(20, 65, 5), k=n_rows))
+    buys = ["yes" if (age > 40) == (random.random() < 0.75) else "no" for age in ages]
+    if len(set(buys)) == 1:
+        return random_buyers(random, n_rows)
+    return pd.DataFrame({"buys": buys, "age": ages})
+
+
+def random_counts(random: Random, n_classes: int, most: int) -> list[int]:
+    """Class counts. Some may be 0, but never all."""
+    counts = [random.randint(1, most), *(random.randint(0, most) for _ in range(n_classes - 1))]
+    return random.sample(counts, n_classes)
+
+
+def random_tree(
+    random: Random, n_leaves: int, leaf: Callable[[], Any], unasked: tuple[str, ...] = (*ANSWERS,)
+) -> Any:
+    """A tree in the form of lesson 3, with at most so many leaves."""
+    columns = [column for column in unasked if len(ANSWERS[column]) <= n_leaves]
+    if not columns:
+        return leaf()
+    column = random.choice(columns)
+    answers, others = ANSWERS[column], tuple(x for x in unasked if x != column)
+    leaves = [*answers, *random.choices(answers, k=n_leaves - len(answers))]
+    branches = {x: random_tree(random, leaves.count(x), leaf, others) for x in answers}
+    return {"ask": column, "branches": branches}
+
+
+def random_row(random: Random, n_known: int) -> dict[str, str]:
+    return {x: random.choice(ANSWERS[x]) for x in random.sample(list(ANSWERS), n_known)}

@@ -1,25 +1,24 @@
 """Lesson 1: surprise, entropy and Gini impurity."""
 
 import math
+from random import Random
 
 import treelab as tl
-from treelab.exercises.exercise import Case, Question, Task
+from treelab.exercises import samples
+from treelab.exercises.exercise import Question, Task
 from treelab.exercises.misconceptions import Misconception as M
+from treelab.exercises.trials import Case
 
 BAG = [2, 1, 1]
 GINI_BAG = [6, 3, 1]
 
 
 def bags() -> list[Case]:
-    return [
-        ([1, 1],),
-        ([3, 1],),
-        ([4, 0],),
-        ([9, 5],),
-        ([5, 0, 2],),
-        ([15, 5, 4],),
-        ([1, 2, 3, 4],),
-    ]
+    return [([1, 1],), ([3, 1],), ([4, 0],), ([9, 5],), ([5, 0, 2],), ([7],)]
+
+
+def random_bag(random: Random, size: int) -> Case:
+    return (samples.random_counts(random, random.randint(2, 1 + size // 2), most=size),)
 
 
 EXERCISES = [
@@ -64,7 +63,8 @@ EXERCISES = [
                 return total
             """,
         moral="That includes bags in which a class has no tickets.",
-        cases=bags,
+        random_case=random_bag,
+        examples=bags,
         expected=tl.entropy,
         mistakes={
             M.NATURAL_LOGARITHM: ("np.log2", "np.log"),
@@ -74,6 +74,8 @@ EXERCISES = [
             M.COUNTS_FOR_SHARES: ("count / sum(counts)", "count"),
             M.ONLY_TWO_CLASSES: ("in counts:", "in counts[:2]:"),
             M.LOGARITHM_OF_ZERO: ("count > 0", "True"),
+            M.ENTROPY_CAPPED_AT_ONE: ("return total", "return min(total, 1)"),
+            M.ANOTHER_IMPURITY: ("np.log2(1 / p)", "(1 - p)"),
         },
     ),
     Question(
@@ -85,6 +87,9 @@ EXERCISES = [
         mistakes={
             M.ENTROPY_CAPPED_AT_ONE: lambda: tl.entropy([1, 1]),
             M.NATURAL_LOGARITHM: lambda: math.log(8),
+            M.BASE_TEN_LOGARITHM: lambda: math.log10(8),
+            M.LOST_MINUS_SIGN: lambda: math.log2(1 / 8),
+            M.CLASSES_NOT_WEIGHTED: lambda: 8 * math.log2(8),
             M.ANOTHER_IMPURITY: lambda: tl.gini([1] * 8),
         },
     ),
@@ -97,6 +102,7 @@ EXERCISES = [
         mistakes={
             M.PURITY_FOR_IMPURITY: lambda: 1 - tl.gini(GINI_BAG),
             M.COUNTS_FOR_SHARES: lambda: 1 - sum(n**2 for n in GINI_BAG),
+            M.ONLY_TWO_CLASSES: lambda: 1 - sum((n / sum(GINI_BAG)) ** 2 for n in GINI_BAG[:2]),
             M.ANOTHER_IMPURITY: lambda: tl.entropy(GINI_BAG),
         },
     ),
@@ -109,7 +115,8 @@ EXERCISES = [
                 return 1 - (p**2).sum()
             """,
         moral="With no logarithm, an empty class needs no special care.",
-        cases=bags,
+        random_case=random_bag,
+        examples=bags,
         expected=tl.gini,
         mistakes={
             M.PURITY_FOR_IMPURITY: ("1 - ", ""),

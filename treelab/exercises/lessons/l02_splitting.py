@@ -1,32 +1,41 @@
 """Lesson 2: gain, the best column and the best threshold."""
 
+from random import Random
+
 import numpy as np
 import pandas as pd
 
 import treelab as tl
-from treelab.exercises import samples
-from treelab.exercises.exercise import Case, Question, Task
-from treelab.exercises.matching import AnyOf, highest
+from treelab.exercises import right_answers, samples, shared_mistakes
+from treelab.exercises.exercise import Question, Task
+from treelab.exercises.matching import highest
 from treelab.exercises.misconceptions import Misconception as M
+from treelab.exercises.trials import Case
 
 CHILDREN = [[2, 0], [3, 5]]
 BEFORE = tl.entropy(np.sum(CHILDREN, axis=0))
 VALUES = [70, 65, 80, 70, 96]
 
 
-def best_thresholds(table: pd.DataFrame, target: str, column: str) -> AnyOf:
-    cuts = samples.midpoints(sorted(set(table[column])))
-    return highest({cut: tl.gain(pd.crosstab(table[column] <= cut, table[target])) for cut in cuts})
+def threshold_gains(table: pd.DataFrame, target: str, column: str) -> dict[float, float]:
+    cuts = right_answers.midpoints(sorted(set(table[column])))
+    counts = {x: right_answers.class_counts(table[column] <= x, table[target]) for x in cuts}
+    return {cut: tl.gain(counts[cut]) for cut in cuts}
 
 
-def numeric_tables() -> list[Case]:
-    weather = tl.datasets.load("weather_numeric")
-    return [
-        (pd.DataFrame({"age": [30, 10, 20], "buys": ["yes", "no", "no"]}), "buys", "age"),
-        (pd.DataFrame({"age": [1, 8, 2, 4], "buys": ["no", "no", "yes", "yes"]}), "buys", "age"),
-        (weather, "play", "temperature"),
-        (weather, "play", "humidity"),
-    ]
+def nothing_to_gain() -> list[Case]:
+    return [(pd.DataFrame({"age": [1, 1, 2, 2], "play": ["yes", "no"] * 2}), "play", "age")]
+
+
+def random_numbers(random: Random, n_rows: int) -> Case:
+    """A column of numbers, in no order and with repeats."""
+    target, column = random.choice(list(samples.CLASSES)), random.choice(["age", "price"])
+    values = random.sample(range(1, 40), min(n_rows, 6))
+    table = {
+        column: samples.random_column(random, values, n_rows),
+        target: samples.random_column(random, samples.CLASSES[target], n_rows),
+    }
+    return pd.DataFrame(table), target, column
 
 
 EXERCISES = [
@@ -44,6 +53,7 @@ EXERCISES = [
             M.CHILDREN_ADDED_UP: lambda: BEFORE - tl.entropy(CHILDREN).sum(),
             M.REMAINDER_FOR_GAIN: lambda: BEFORE - tl.gain(CHILDREN),
             M.GAIN_BACKWARDS: lambda: -tl.gain(CHILDREN),
+            M.ANOTHER_IMPURITY: lambda: tl.gain(CHILDREN, tl.gini),
         },
     ),
     Task(
@@ -60,18 +70,19 @@ EXERCISES = [
                 return before - after
             """,
         moral="You can now score any question on any table.",
-        cases=lambda: [
-            (table, target, column)
-            for table, target in samples.tables()[:-1]
-            for column in table.columns.drop(target)
-        ],
-        expected=lambda table, target, column: samples.gains(table, target)[column],
+        random_case=samples.random_question,
+        examples=lambda: [(*samples.tables()[0], "sky")],
+        expected=lambda table, target, column: right_answers.gains(table, target)[column],
         mistakes={
             M.CHILDREN_NOT_WEIGHTED: ("len(child) / len(table)", "1 / table[column].nunique()"),
             M.CHILDREN_ADDED_UP: ("share * ", ""),
             M.COUNTS_FOR_SHARES: (" / len(table)", ""),
             M.REMAINDER_FOR_GAIN: ("before - after", "after"),
             M.GAIN_BACKWARDS: ("before - after", "after - before"),
+            M.ONLY_TWO_BRANCHES: ("table.groupby(column)", "list(table.groupby(column))[:2]"),
+            M.ANOTHER_IMPURITY: ("tl.entropy", "tl.gini"),
+            M.NATURAL_LOGARITHM: ("tl.entropy", "np.log(2) * tl.entropy"),
+            M.BASE_TEN_LOGARITHM: ("tl.entropy", "np.log10(2) * tl.entropy"),
         },
     ),
     Task(
@@ -87,12 +98,15 @@ EXERCISES = [
                 return max(gains, key=gains.get)
             """,
         moral="That is the choice a tree makes at every node.",
-        cases=lambda: samples.tables()[1:],
-        expected=lambda table, target: highest(samples.gains(table, target)),
+        random_case=samples.random_choice_of_column,
+        examples=lambda: samples.tables()[3:],
+        expected=lambda table, target: highest(right_answers.gains(table, target)),
         mistakes={
-            M.LOWEST_GAIN: ("max(", "min("),
+            **shared_mistakes.IN_THE_CHOICE,
             M.TARGET_AS_A_QUESTION: ("column != target", "True"),
-            M.SCORE_FOR_CHOICE: ("gains, key=gains.get", "gains.values()"),
+            M.CHILDREN_NOT_WEIGHTED: shared_mistakes.UNWEIGHTED_GAIN,
+            M.CHILDREN_ADDED_UP: shared_mistakes.SUMMED_GAIN,
+            M.ANOTHER_IMPURITY: ("table[target]))", "table[target]), tl.gini)"),
         },
     ),
     Question(
@@ -100,10 +114,10 @@ EXERCISES = [
         hint="Write the different values in order. Four values leave three gaps.",
         solution="answer = [(65 + 70) / 2, (70 + 80) / 2, (80 + 96) / 2]",
         moral="Any other threshold splits these rows as one of those does, or not at all.",
-        expected=lambda: set(samples.midpoints(sorted(set(VALUES)))),
+        expected=lambda: set(right_answers.midpoints(sorted(set(VALUES)))),
         mistakes={
-            M.VALUES_NOT_SORTED: lambda: samples.midpoints(VALUES),
-            M.CUT_BETWEEN_EQUALS: lambda: set(samples.midpoints(sorted(VALUES))),
+            M.VALUES_NOT_SORTED: lambda: right_answers.midpoints(VALUES),
+            M.CUT_BETWEEN_EQUALS: lambda: set(right_answers.midpoints(sorted(VALUES))),
             M.VALUE_FOR_MIDPOINT: lambda: set(VALUES),
         },
     ),
@@ -122,13 +136,14 @@ EXERCISES = [
                 return max(gains, key=gains.get)
             """,
         moral="A column of numbers can now compete with the others.",
-        cases=numeric_tables,
-        expected=best_thresholds,
+        random_case=samples.close_calls(random_numbers, threshold_gains),
+        examples=nothing_to_gain,
+        expected=lambda *case: highest(threshold_gains(*case)),
         mistakes={
-            M.LOWEST_GAIN: ("max(", "min("),
-            M.VALUE_FOR_MIDPOINT: ("(values[i] + values[i + 1]) / 2", "values[i]"),
-            M.VALUES_NOT_SORTED: ("sorted(set(table[column]))", "table[column].unique()"),
-            M.SCORE_FOR_CHOICE: ("gains, key=gains.get", "gains.values()"),
+            **shared_mistakes.IN_THE_CHOICE,
+            **shared_mistakes.IN_THE_MIDPOINTS,
+            M.CHILDREN_NOT_WEIGHTED: shared_mistakes.UNWEIGHTED_GAIN,
+            M.ANOTHER_IMPURITY: ("table[target]))", "table[target]), tl.gini)"),
         },
     ),
 ]

@@ -1,14 +1,14 @@
 """Lesson 3: the parts of ID3, then the whole, and classification."""
 
+from random import Random
 from typing import Any
 
-from treelab.exercises import samples
-from treelab.exercises.exercise import Case, Task
+from treelab.exercises import right_answers, samples, shared_mistakes
+from treelab.exercises.exercise import Task
 from treelab.exercises.misconceptions import Misconception as M
+from treelab.exercises.trials import Case
 
 WIND = {"ask": "wind", "branches": {"low": "walk", "high": "bus"}}
-SKY = {"ask": "sky", "branches": {"sun": "cycle", "fog": WIND, "rain": "bus"}}
-DAY = {"ask": "day", "branches": {"work": SKY, "rest": WIND}}
 
 
 def paths(node: Any) -> list[tuple[dict[str, str], str]]:
@@ -22,9 +22,13 @@ def paths(node: Any) -> list[tuple[dict[str, str], str]]:
     ]
 
 
-def journeys() -> list[Case]:
-    usual = {"sky": "rain", "wind": "high"}
-    return [(node, usual | path) for node in ("bus", WIND, SKY, DAY) for path, _ in paths(node)]
+def random_tree(random: Random, n_leaves: int) -> Any:
+    return samples.random_tree(random, n_leaves, lambda: random.choice(samples.CLASSES["go"]))
+
+
+def random_split(random: Random, n_rows: int) -> Case:
+    rows, _, column = samples.random_question(random, n_rows)
+    return rows, column
 
 
 def leaf_reached(node: Any, row: dict[str, str]) -> str:
@@ -44,8 +48,8 @@ EXERCISES = [
                 return children
             """,
         moral="Each child is a smaller table, ready to be split in its turn.",
-        cases=lambda: [(rows, rows.columns.drop(y)[-1]) for rows, y in samples.tables()[:-1]],
-        expected=samples.children,
+        random_case=random_split,
+        expected=right_answers.children,
         mistakes={
             M.COLUMN_NOT_USED_UP: (".drop(columns=column)", ""),
             M.ONLY_TWO_BRANCHES: ("rows.groupby(column)", "list(rows.groupby(column))[:2]"),
@@ -65,11 +69,13 @@ EXERCISES = [
                 return total
             """,
         moral="ID3 has the same shape: a case that stops, then a call for each branch.",
-        cases=lambda: [("bus",), (WIND,), (SKY,), (DAY,)],
+        random_case=lambda random, n: (random_tree(random, n),),
+        examples=lambda: [("bus",), (WIND,)],
         expected=lambda node: len(paths(node)),
         mistakes={
             M.QUESTIONS_COUNTED_AS_LEAVES: ("total = 0", "total = 1"),
             M.ONLY_ONE_LEVEL: ("count_leaves(child)", "1"),
+            M.ONLY_TWO_BRANCHES: ('node["branches"].values()', '[*node["branches"].values()][:2]'),
         },
     ),
     Task(
@@ -91,15 +97,19 @@ EXERCISES = [
                 return {"ask": best, "branches": branches}
             """,
         moral="You have written a learning algorithm.",
-        cases=samples.tables,
-        expected=samples.id3_trees,
+        random_case=samples.random_training_table,
+        examples=samples.tables,
+        expected=right_answers.id3_trees,
         mistakes={
             M.LOWEST_GAIN: ("idxmax", "idxmin"),
             M.PURE_NODE_SPLIT: ("rows[target].nunique() == 1", "False"),
             M.NO_STOP_WITHOUT_COLUMNS: ("len(rows.columns) == 1", "False"),
-            M.FIRST_ROW_FOR_MAJORITY: (".mode()[0]", ".iloc[0]"),
+            **shared_mistakes.IN_THE_VOTE,
             M.COLUMN_NOT_USED_UP: (".drop(columns=best)", ""),
             M.PARENTS_ROWS_PASSED_DOWN: ("child.drop(columns=best)", "rows"),
+            M.ONLY_TWO_BRANCHES: ("rows.groupby(best)", "list(rows.groupby(best))[:2]"),
+            M.ONLY_ONE_LEVEL: ("child.drop(columns=best)", "child[[target]]"),
+            **shared_mistakes.IN_THE_SPLIT_TABLE,
         },
     ),
     Task(
@@ -114,7 +124,8 @@ EXERCISES = [
                 return my_classify(child, row)
             """,
         moral="That includes a tree that is a single leaf.",
-        cases=journeys,
+        random_case=lambda random, n: (random_tree(random, n), samples.random_row(random, 4)),
+        examples=lambda: [(node, {"wind": x}) for node in ("car", WIND) for x in ("low", "high")],
         expected=leaf_reached,
         mistakes={M.ONLY_ONE_LEVEL: ("my_classify(child, row)", "child")},
     ),

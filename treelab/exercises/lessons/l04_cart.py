@@ -1,13 +1,16 @@
 """Lesson 4: yes-or-no questions, Gini gain and slanted borders."""
 
+from random import Random
+
 import numpy as np
 import pandas as pd
 
 import treelab as tl
-from treelab.exercises import samples
-from treelab.exercises.exercise import Case, Question, Task
-from treelab.exercises.matching import AnyOf, highest
+from treelab.exercises import right_answers, samples, shared_mistakes
+from treelab.exercises.exercise import Question, Task
+from treelab.exercises.matching import highest
 from treelab.exercises.misconceptions import Misconception as M
+from treelab.exercises.trials import Case
 
 CHILDREN = [[3, 1], [1, 5]]
 BEFORE = tl.gini(np.sum(CHILDREN, axis=0))
@@ -18,42 +21,35 @@ def service(pages_viewed: int) -> str:
     return tree.predict({"referrer": "digg", "read_faq": "no", "pages_viewed": pages_viewed})
 
 
-def best_values(table: pd.DataFrame, target: str, column: str) -> AnyOf:
+def value_gains(table: pd.DataFrame, target: str, column: str) -> dict[str, float]:
     counts = {
-        value: pd.crosstab(table[column] == value, table[target])
+        value: right_answers.class_counts(table[column] == value, table[target])
         for value in table[column].unique()
     }
-    return highest({value: tl.gain(split, tl.gini) for value, split in counts.items()})
+    return {value: tl.gain(split, tl.gini) for value, split in counts.items()}
 
 
-def categories() -> list[Case]:
-    signups = tl.datasets.load("signups").astype(str)
-    return [
-        (samples.table("sky go", "rain no", "sun yes", "fog no"), "go", "sky"),
-        (samples.table("sky go", "rain no", "sun yes"), "go", "sky"),
-        # Entropy and Gini disagree about this one.
-        (
-            samples.table(
-                "sky go",
-                "sun bus",
-                "fog car",
-                "fog bus",
-                "fog walk",
-                "rain car",
-                "rain car",
-                "rain walk",
-            ),
-            "go",
-            "sky",
-        ),
-        (signups, "service", "referrer"),
-        (signups, "service", "location"),
-    ]
+def random_categories(random: Random, n_rows: int) -> Case:
+    """A column with more than two values, since two always tie."""
+    column = random.choice(["sky", "air"])
+    table = {
+        column: samples.random_column(random, samples.ANSWERS[column], n_rows),
+        "go": samples.random_column(random, samples.CLASSES["go"], n_rows),
+    }
+    return pd.DataFrame(table), "go", column
 
 
-def squares() -> list[Case]:
-    points = (np.random.default_rng(n).random((2, n)).round(3) for n in (8, 20, 60))
-    return [(pd.Series(x), pd.Series(y)) for x, y in points]
+def entropy_disagrees() -> list[Case]:
+    rows = ["sun bus", "fog car", "fog bus", "fog walk", "rain car", "rain car", "rain walk"]
+    return [(samples.table("sky go", *rows), "go", "sky")]
+
+
+def random_square(random: Random, n_points: int) -> Case:
+    """Many points lie close to the border, so that a line with another slope fails."""
+    x = [random.randint(10, 90) for _ in range(n_points)]
+    steps = samples.random_column(random, [-1, 1], n_points)
+    y = [one + step * random.choice([1, 2, 9]) for one, step in zip(x, steps, strict=True)]
+    return pd.Series(x) / 100, pd.Series(y) / 100
 
 
 EXERCISES = [
@@ -72,6 +68,7 @@ EXERCISES = [
             M.CHILDREN_NOT_WEIGHTED: lambda: BEFORE - tl.gini(CHILDREN).mean(),
             M.CHILDREN_ADDED_UP: lambda: BEFORE - tl.gini(CHILDREN).sum(),
             M.REMAINDER_FOR_GAIN: lambda: BEFORE - tl.gain(CHILDREN, tl.gini),
+            M.GAIN_BACKWARDS: lambda: -tl.gain(CHILDREN, tl.gini),
             M.ANOTHER_IMPURITY: lambda: tl.gain(CHILDREN),
         },
     ),
@@ -88,12 +85,13 @@ EXERCISES = [
                 return max(gains, key=gains.get)
             """,
         moral="With `best_threshold` from lesson 2, you have both of CART's kinds of question.",
-        cases=categories,
-        expected=best_values,
+        random_case=samples.close_calls(random_categories, value_gains),
+        examples=entropy_disagrees,
+        expected=lambda *case: highest(value_gains(*case)),
         mistakes={
-            M.LOWEST_GAIN: ("max(", "min("),
-            M.SCORE_FOR_CHOICE: ("gains, key=gains.get", "gains.values()"),
+            **shared_mistakes.IN_THE_CHOICE,
             M.ANOTHER_IMPURITY: ("tl.gini", "tl.entropy"),
+            M.CHILDREN_NOT_WEIGHTED: shared_mistakes.UNWEIGHTED_GAIN,
         },
     ),
     Question(
@@ -115,8 +113,8 @@ EXERCISES = [
                 return y - x
             """,
         moral="A tree cannot combine columns, but you can do it first.",
-        cases=squares,
-        expected=lambda x, y: samples.one_question(np.where(y > x, "above", "below").tolist()),
+        random_case=random_square,
+        expected=lambda x, y: right_answers.one_question(np.where(y > x, "above", "below")),
         mistakes={M.SUM_FOR_COMPARISON: ("y - x", "y + x")},
     ),
 ]

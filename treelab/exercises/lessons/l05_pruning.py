@@ -1,15 +1,17 @@
 """Lesson 5: pruning, stopping early and choosing on validation rows."""
 
+from random import Random
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 import treelab as tl
-from treelab.exercises import samples
-from treelab.exercises.exercise import Case, Question, Task
+from treelab.exercises import right_answers, samples, shared_mistakes
+from treelab.exercises.exercise import Question, Task
 from treelab.exercises.matching import TIED, AnyOf, highest
 from treelab.exercises.misconceptions import Misconception as M
+from treelab.exercises.trials import Case
 
 
 def signups_tree(min_gain: float = 0) -> tl.Tree:
@@ -42,23 +44,30 @@ def count_trees() -> list[Case]:
         (weak, 0.5),
         (weak, 0.01),
         (strong, 1),
-        ({"yes": [1, 0], "no": [4, 5]}, 0.3),
         ({"yes": weak, "no": [2, 1]}, 0.5),
         ({"yes": strong, "no": [2, 1]}, 0.5),
-        ({"yes": strong, "no": {"yes": [1, 1], "no": weak}}, 0.5),
     ]
 
 
+def random_count_tree(random: Random, n_leaves: int) -> Any:
+    if n_leaves == 1:
+        return samples.random_counts(random, 2, most=6)
+    n_yes = random.randint(1, n_leaves - 1)
+    return {
+        "yes": random_count_tree(random, n_yes),
+        "no": random_count_tree(random, n_leaves - n_yes),
+    }
+
+
 def limits() -> list[Case]:
-    perfect = samples.table("sky play", "sun yes", "rain no")
-    small = [(*case, limit) for case in samples.tables()[:4] for limit in (0, 0.2, 0.5)]
-    return [(perfect, "play", 1), *small, (*samples.tables()[-1], 0.4)]
+    """A perfect column gains exactly 1. With a minimum of 0, only ID3's own stops are left."""
+    tables = samples.tables()[:-1]
+    return [(*tables[1], 1), *((*case, 0) for case in tables)]
 
 
-def held_out() -> list[Case]:
-    titanic = tl.datasets.load("titanic")[["pclass", "sex", "age", "survived"]].dropna()
-    parts = (tl.hold_out(titanic.sample(n, random_state=n), 0.5) for n in (24, 60, 150))
-    return [(*part, "survived", depths) for part in parts for depths in ([0, 1, 9], [8, 2])]
+def random_hold_out(random: Random, n_rows: int) -> Case:
+    training, validation = (samples.random_buyers(random, n) for n in (n_rows, n_rows // 2 + 1))
+    return training, validation, "buys", random.sample(range(5), 3)
 
 
 def best_depths(
@@ -74,10 +83,10 @@ EXERCISES = [
         hint="Judge #1 and #2 first. The root is judged only if both become leaves.",
         solution="""
             # #2 gained 0.300, so it becomes a leaf. #1 gained 0.971, so it keeps its two
-            # leaves, and it shields the root.
+            # leaves, and the root is never judged.
             answer = 1 + 2
             """,
-        moral="The root gained less than the minimum too, but it was never exposed.",
+        moral="The root gained less than the minimum too, but a question below it stays.",
         expected=lambda: tl.prune.by_min_gain(signups_tree(), 0.5).n_leaves,
         mistakes={
             M.STOPPING_FOR_PRUNING: lambda: signups_tree(0.5).n_leaves,
@@ -102,7 +111,11 @@ EXERCISES = [
                 return {"yes": yes, "no": no}
             """,
         moral="Making the recursive calls first is what makes it work from the bottom up.",
-        cases=count_trees,
+        random_case=lambda random, n: (
+            random_count_tree(random, n // 2 + 1),
+            random.choice(samples.MIN_GAINS),
+        ),
+        examples=count_trees,
         expected=pruned,
         mistakes={
             M.EQUAL_GAIN_REFUSED: ("< min_gain", "<= min_gain"),
@@ -110,10 +123,16 @@ EXERCISES = [
                 "(yes, list) and isinstance(no,",
                 '(node["yes"], list) and isinstance(node["no"],',
             ),
-            M.CHILDREN_NOT_WEIGHTED: (
-                "tl.gain([yes, no])",
-                "tl.entropy(np.add(yes, no)) - tl.entropy([yes, no]).mean()",
+            M.STOPPING_FOR_PRUNING: (
+                "exposed = ",
+                "both = [prune(yes, np.inf), prune(no, np.inf)]  # each branch's class counts\n"
+                "    if tl.gain(both) < min_gain: return np.add(*both).tolist()\n"
+                "    exposed = ",
             ),
+            M.LIMIT_NOT_PASSED_DOWN: ('"], min_gain)', '"], 0)'),
+            M.CHILDREN_NOT_WEIGHTED: shared_mistakes.UNWEIGHTED_GAIN,
+            M.CHILDREN_ADDED_UP: shared_mistakes.SUMMED_GAIN,
+            M.ANOTHER_IMPURITY: ("[yes, no])", "[yes, no], tl.gini)"),
         },
     ),
     Task(
@@ -135,13 +154,24 @@ EXERCISES = [
                 return {"ask": best, "branches": branches}
             """,
         moral="The test comes before the recursive calls, so it never sees what lies below.",
-        cases=limits,
-        expected=samples.id3_trees,
+        random_case=lambda random, n: (
+            *samples.random_training_table(random, n),
+            random.choice(samples.MIN_GAINS),
+        ),
+        examples=limits,
+        expected=right_answers.id3_trees,
         mistakes={
             M.EQUAL_GAIN_REFUSED: ("< min_gain", "<= min_gain"),
             M.LIMIT_NOT_PASSED_DOWN: ("best), target, min_gain", "best), target, 0"),
             M.LOWEST_GAIN: ("gains.max()", "gains.min()"),
-            M.FIRST_ROW_FOR_MAJORITY: (".mode()[0]", ".iloc[0]"),
+            M.PURE_NODE_SPLIT: ("rows[target].nunique() == 1", "False"),
+            M.NO_STOP_WITHOUT_COLUMNS: ("len(rows.columns) == 1", "False"),
+            **shared_mistakes.IN_THE_VOTE,
+            M.COLUMN_NOT_USED_UP: (".drop(columns=best)", ""),
+            M.PARENTS_ROWS_PASSED_DOWN: ("child.drop(columns=best)", "rows"),
+            M.ONLY_TWO_BRANCHES: ("rows.groupby(best)", "list(rows.groupby(best))[:2]"),
+            M.ONLY_ONE_LEVEL: ("child.drop(columns=best)", "child[[target]]"),
+            **shared_mistakes.IN_THE_SPLIT_TABLE,
         },
     ),
     Task(
@@ -157,18 +187,21 @@ EXERCISES = [
                 return max(scores, key=scores.get)
             """,
         moral="Any other setting can be chosen in the same way.",
-        cases=held_out,
+        random_case=random_hold_out,
         expected=best_depths,
         mistakes={
             M.JUDGED_ON_TRAINING_ROWS: ("score(validation)", "score(training)"),
+            M.PEEKING_AT_HELD_OUT_ROWS: ("cart(training", "cart(pd.concat([training, validation])"),
             M.SCORE_FOR_CHOICE: ("scores, key=scores.get", "scores.values()"),
+            M.KEYS_COMPARED: (", key=scores.get", ""),
+            M.ALWAYS_THE_FIRST: ("max(scores, key=scores.get)", "depths[0]"),
         },
     ),
     Question(
         name="total_cost",
         hint="The training error is a share of the 200 rows.",
         solution="answer = 30 / 200 + 0.02 * 6",
-        moral="At this price, a leaf must put right four of the 200 rows to pay for itself.",
+        moral="At this price, a leaf must get four more of the 200 rows right to be worth keeping.",
         expected=lambda: 30 / 200 + 0.02 * 6,
         mistakes={
             M.MISTAKES_FOR_ERROR_RATE: lambda: 30 + 0.02 * 6,

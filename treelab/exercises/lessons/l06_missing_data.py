@@ -1,5 +1,6 @@
 """Lesson 6: probabilities, ranges, and training with gaps."""
 
+from random import Random
 from typing import Any
 
 import numpy as np
@@ -7,15 +8,15 @@ import pandas as pd
 
 import treelab as tl
 from treelab.exercises import samples
-from treelab.exercises.exercise import Case, Question, Task
+from treelab.exercises.exercise import Question, Task
 from treelab.exercises.misconceptions import Misconception as M
+from treelab.exercises.trials import Case
 
 WIND = {
     "ask": "wind",
     "branches": {"low": [3, 0], "high": [0, 1]},
     "shares": {"low": 0.75, "high": 0.25},
 }
-SKY = {"ask": "sky", "branches": {"sun": WIND, "rain": [1, 5]}, "shares": {"sun": 0.4, "rain": 0.6}}
 
 
 def chance_of_basic() -> float:
@@ -35,21 +36,46 @@ def probabilities(node: Any, row: dict[str, str]) -> list[float]:
     return total.tolist()
 
 
+def random_unknowns(random: Random, size: int) -> Case:
+    """A tree whose questions record their shares, and a row that may not answer them."""
+
+    def with_shares(node: Any) -> Any:
+        if isinstance(node, list):
+            return node
+        answers = list(node["branches"])
+        tenths = [*answers, *random.choices(answers, k=10 - len(answers))]
+        branches = {answer: with_shares(child) for answer, child in node["branches"].items()}
+        return node | {"branches": branches, "shares": {x: tenths.count(x) / 10 for x in answers}}
+
+    tree = samples.random_tree(random, size // 2 + 1, lambda: samples.random_counts(random, 2, 4))
+    return with_shares(tree), samples.random_row(random, random.randint(0, 3))
+
+
+def random_range(random: Random, size: int) -> Case:
+    """The numbers are close together, so that an end often equals the threshold."""
+    low = random.randint(1, size)
+    high = low + random.randint(0, 3)
+    return low, high, random.randint(low - 1, high + 2), random.choice([0.1, 0.25, 0.6, 0.8])
+
+
 def weight_of_yes(low: int, high: int, threshold: int, share: float) -> float:
     answers = {value >= threshold for value in range(low, high + 1)}
     return share if len(answers) > 1 else float(answers.pop())
 
 
-def tables_with_gaps() -> list[Case]:
-    melons = tl.datasets.load("watermelon2_missing", english=True)
-    return [
-        (samples.table("sky go", "sun yes", "rain no"), "go", "sky"),
-        (samples.table("sky go", "sun yes", "rain no", "? no"), "go", "sky"),
-        *(
-            (melons[["root", "navel", "good melon"]], "good melon", name)
-            for name in ("root", "navel")
-        ),
-    ]
+def random_gaps(random: Random, n_rows: int) -> Case:
+    """Up to a third of each column is missing, apart from the target."""
+    table, target, column = samples.random_question(random, n_rows)
+    for name in table.columns.drop(target):
+        table.loc[random.sample(range(n_rows), random.randint(0, n_rows // 3)), name] = None
+    return table, target, column
+
+
+def random_weights(random: Random, size: int) -> Case:
+    known = samples.random_column(random, ["a", "b", "c"], size // 2 + 1)
+    values = [*known, *[None] * random.randint(0, 2)]
+    random.shuffle(values)
+    return values, random.choices([1, 1, 0.5, 0.25, 0.2], k=len(values)), random.choice(known)
 
 
 def weights_in_child(values: list[str | None], weights: list[float], answer: str) -> list[float]:
@@ -93,18 +119,15 @@ EXERCISES = [
                 return total
             """,
         moral="The results add up to 1, however many answers are missing.",
-        cases=lambda: [
-            ([3, 1], {}),
-            (WIND, {"wind": "high"}),
-            (WIND, {}),
-            *((SKY, row) for row in ({}, {"sky": "sun"}, {"sky": "rain"}, {"wind": "low"})),
-        ],
+        random_case=random_unknowns,
+        examples=lambda: [([3, 1], {}), (WIND, {"wind": "high"}), (WIND, {})],
         expected=probabilities,
         mistakes={
             M.SIZE_COUNTED_TWICE: (" / sum(node)", ""),
             M.BRANCHES_SHARED_EQUALLY: ("share * ", '1 / len(node["shares"]) * '),
             M.CHILDREN_ADDED_UP: ("share * ", ""),
             M.LARGEST_BRANCH_ONLY: ("share * ", '(share == max(node["shares"].values())) * '),
+            M.ONLY_TWO_BRANCHES: ('node["shares"].items()', '[*node["shares"].items()][:2]'),
         },
     ),
     Task(
@@ -120,17 +143,14 @@ EXERCISES = [
                 return share
             """,
         moral="A plain number is a range whose ends are equal, so this handles those too.",
-        cases=lambda: [
-            (low, high, threshold, share)
-            for threshold, share in [(5, 0.6), (7, 0.25)]
-            for low, high in [(1, 3), (8, 9), (4, 8), (5, 6), (2, 5), (7, 7)]
-        ],
+        random_case=random_range,
         expected=weight_of_yes,
         mistakes={
             M.WRONG_SIDE_OF_THE_BOUNDARY: ("low >= threshold", "low > threshold"),
             M.RANGE_AS_ITS_MIDDLE: ("return share", "return int((low + high) / 2 >= threshold)"),
             M.RANGE_ALWAYS_UNKNOWN: ("if ", "if low == high and "),
             M.BRANCHES_SHARED_EQUALLY: ("return share", "return 0.5"),
+            M.LARGEST_BRANCH_ONLY: ("return share", "return round(share)"),
         },
     ),
     Task(
@@ -144,11 +164,12 @@ EXERCISES = [
                 return len(known) / len(table) * gain
             """,
         moral="With no gaps the share is 1, and this is the gain of lesson 2.",
-        cases=tables_with_gaps,
-        expected=lambda table, target, column: samples.gains(table, target)[column],
+        random_case=random_gaps,
+        expected=lambda table, target, column: tl.split_table(table, target)["gain"][column],
         mistakes={
             M.GAIN_NOT_SCALED: ("len(known) / len(table) * ", ""),
             M.OTHER_GAPS_DROPPED: ("subset=column", ""),
+            M.COUNTS_FOR_SHARES: (" / len(table)", ""),
         },
     ),
     Question(
@@ -181,12 +202,8 @@ EXERCISES = [
                 return result
             """,
         moral="This and `gain_with_gaps` are the two changes that training with gaps needs.",
-        cases=lambda: [
-            (["a", "b"], [1, 1], "a"),
-            (["a", "b", "b", None], [1, 1, 1, 1], "b"),
-            (["a", "b", None], [1, 0.25, 0.5], "a"),
-            ([None, "a", "b", "c", "c", None], [1, 0.5, 1, 1, 0.5, 0.2], "c"),
-        ],
+        random_case=random_weights,
+        examples=lambda: [(["a", "b", "b", None], [1, 1, 1, 1], "b")],
         expected=weights_in_child,
         mistakes={
             M.GAPS_DROPPED: ("weight * mine / known", "0"),

@@ -1,35 +1,41 @@
 """Lesson 7: variance, the best cut, and a whole regression tree."""
 
+from random import Random
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 import treelab as tl
-from treelab.exercises import samples
+from treelab.exercises import right_answers, samples, shared_mistakes
 from treelab.exercises.exercise import Question, Task
 from treelab.exercises.matching import AnyOf, highest
 from treelab.exercises.misconceptions import Misconception as M
+from treelab.exercises.trials import Case
 
 VALUES = [2, 4, 4, 10]
 
 
-def point_sets() -> list[pd.DataFrame]:
-    columns = [
-        ([1, 2, 3], [1, 2, 9]),
-        ([2, 4, 8, 10], [1, 5, 6, 10]),
-        ([5, 1, 3, 7, 9, 11], [4, 0, 3, 7, 9, 8]),
-        ([1, 2, 3, 4, 5, 6, 7], [0, 6, 2, 7, 9, 6, 10]),
-    ]
-    return [pd.DataFrame({"x": x, "y": y}) for x, y in columns]
+def random_points(random: Random, n_rows: int, repeats: bool) -> pd.DataFrame:
+    """Points in no order. No two have the same y, so only a single row is pure."""
+    x = random.sample(range(1, 20), n_rows)
+    if repeats:
+        x = samples.random_column(random, x, n_rows)
+    return pd.DataFrame({"x": x, "y": random.sample(range(20), n_rows)})
 
 
-def best_cuts(points: pd.DataFrame) -> AnyOf:
+def points_to_cut(random: Random, n_rows: int) -> Case:
+    return (random_points(random, n_rows, repeats=n_rows % 2 == 0),)
+
+
+def cut_scores(points: pd.DataFrame) -> dict[float, float]:
+    """Minus the summed squared error, so that the best cut has the highest score."""
+    x, y = points["x"].to_numpy(), points["y"].to_numpy()
+
     def error(cut: float) -> float:
-        sides = points["y"].groupby(points["x"] <= cut)
-        return sum(len(side) * float(tl.variance(side)) for _, side in sides)
+        return sum(len(side) * float(tl.variance(side)) for side in (y[x <= cut], y[x > cut]))
 
-    return highest({cut: -error(cut) for cut in samples.midpoints(sorted(set(points["x"])))})
+    return {cut: -error(cut) for cut in right_answers.midpoints(sorted(set(x)))}
 
 
 def trees(points: pd.DataFrame, depth: int) -> Any:
@@ -43,7 +49,7 @@ def trees(points: pd.DataFrame, depth: int) -> Any:
                 "left": trees(points[points["x"] <= cut], depth - 1),
                 "right": trees(points[points["x"] > cut], depth - 1),
             }
-            for cut in best_cuts(points).options
+            for cut in highest(cut_scores(points)).options
         ]
     )
 
@@ -65,7 +71,7 @@ EXERCISES = [
     Task(
         name="best_cut",
         hint="For each midpoint, take the `y` of the rows on each side. A side's summed squared "
-        "error is its variance times its number of rows. Keep the lowest total.",
+        "error is its `.var(ddof=0)` times its number of rows. Keep the lowest total.",
         solution="""
             def best_cut(points):
                 x, y = points["x"], points["y"]
@@ -78,13 +84,16 @@ EXERCISES = [
                 return min(errors, key=errors.get)
             """,
         moral="It is `best_threshold` from lesson 2, with another impurity.",
-        cases=lambda: [(points,) for points in point_sets()],
-        expected=best_cuts,
+        random_case=samples.close_calls(points_to_cut, cut_scores),
+        expected=lambda points: highest(cut_scores(points)),
         mistakes={
             M.CHILDREN_NOT_WEIGHTED: ("len(side) * ", ""),
             M.LOWEST_GAIN: ("min(", "max("),
-            M.SAMPLE_VARIANCE: ("ddof=0", ""),
-            M.VALUE_FOR_MIDPOINT: ("(values[i] + values[i + 1]) / 2", "values[i]"),
+            M.ALWAYS_THE_FIRST: ("min(errors, key=errors.get)", "list(errors)[0]"),
+            # For one row, .var() gives nan, and a loop that keeps the lowest error passes over it.
+            M.SAMPLE_VARIANCE: ("side.var(ddof=0)", "np.nan_to_num(side.var(), nan=np.inf)"),
+            M.STANDARD_DEVIATION: (".var(", ".std("),
+            **shared_mistakes.IN_THE_MIDPOINTS,
             M.SCORE_FOR_CHOICE: ("errors, key=errors.get", "errors.values()"),
         },
     ),
@@ -103,12 +112,21 @@ EXERCISES = [
                 return {"threshold": cut, "left": left, "right": right}
             """,
         moral="Unlike ID3, it asks about the same column again and again.",
-        cases=lambda: [(points, depth) for points in point_sets()[:3] for depth in range(3)],
+        random_case=samples.close_calls(
+            lambda random, n: (random_points(random, n, repeats=False), 1 + n % 3),
+            lambda points, _depth: cut_scores(points),
+        ),
+        examples=lambda: [(pd.DataFrame({"x": [1, 2, 3], "y": [1, 2, 9]}), 0)],
         expected=trees,
         mistakes={
             M.MEDIAN_FOR_MEAN: (".mean()", ".median()"),
             M.LIMIT_NOT_PASSED_DOWN: ("depth - 1", "depth"),
             M.ONLY_ONE_LEVEL: ("depth - 1", "0"),
+            M.SUM_FOR_MEAN: (".mean()", ".sum()"),
+            M.CHILDREN_NOT_WEIGHTED: (
+                'tl.split_table(points, "y", criterion="variance")["threshold"]["x"]',
+                'shared_mistakes.unweighted_cut(points["x"], points["y"])',
+            ),
         },
     ),
     Question(

@@ -1,14 +1,18 @@
 """Lesson 8: gain ratio, the average-gain filter and pessimistic errors."""
 
+from random import Random
+
 import numpy as np
 
 import treelab as tl
+from treelab.exercises import shared_mistakes
 from treelab.exercises.exercise import Question, Task
 from treelab.exercises.matching import TIED, AnyOf, highest
 from treelab.exercises.misconceptions import Misconception as M
+from treelab.exercises.trials import Case
 
 CHILDREN = [[4, 0], [0, 2], [1, 1]]
-RATIO = tl.gain(CHILDREN) / tl.entropy(np.sum(CHILDREN, axis=1))
+SPLIT_INFO = tl.entropy(np.sum(CHILDREN, axis=1))
 
 
 def winners(gains: dict[str, float], split_infos: dict[str, float]) -> AnyOf:
@@ -16,6 +20,12 @@ def winners(gains: dict[str, float], split_infos: dict[str, float]) -> AnyOf:
     return highest(
         {x: gain / split_infos[x] for x, gain in gains.items() if gain >= average - TIED}
     )
+
+
+def random_scores(random: Random, size: int) -> Case:
+    """Floats hold eighths exactly, so a gain that equals the average does so in any code."""
+    gains = {name: random.randint(1, 8) / 8 for name in "abcde"[: 1 + size // 3]}
+    return gains, {name: gain + random.randint(0, 12) / 8 for name, gain in gains.items()}
 
 
 EXERCISES = [
@@ -29,12 +39,15 @@ EXERCISES = [
             answer = gain / split_information
             """,
         moral="Less than half of what the question tells us is about the class.",
-        expected=lambda: RATIO,
+        expected=lambda: tl.gain(CHILDREN) / SPLIT_INFO,
         mistakes={
             M.GAIN_FOR_RATIO: lambda: tl.gain(CHILDREN),
             M.DIVIDED_BY_CLASS_ENTROPY: lambda: (
                 tl.gain(CHILDREN) / tl.entropy(np.sum(CHILDREN, axis=0))
             ),
+            M.CHILDREN_NOT_WEIGHTED: lambda: shared_mistakes.unweighted_gain(CHILDREN) / SPLIT_INFO,
+            M.CHILDREN_ADDED_UP: lambda: shared_mistakes.summed_gain(CHILDREN) / SPLIT_INFO,
+            M.GAIN_BACKWARDS: lambda: -tl.gain(CHILDREN) / SPLIT_INFO,
         },
     ),
     Task(
@@ -51,12 +64,12 @@ EXERCISES = [
                 return max(ratios, key=ratios.get)
             """,
         moral="Each score guards against the other's weakness.",
-        cases=lambda: [
+        random_case=random_scores,
+        examples=lambda: [
             ({"a": 0.5}, {"a": 1}),
             ({"a": 0.125, "b": 0.5}, {"a": 0.125, "b": 1}),
             ({"a": 0.25, "b": 0.25}, {"a": 1, "b": 1}),
             ({"a": 0.75, "b": 0.25, "c": 0.5}, {"a": 3, "b": 1, "c": 1}),
-            ({"a": 0.9, "b": 0.1, "c": 0.2, "d": 0.7}, {"a": 3, "b": 0.1, "c": 1, "d": 1.5}),
         ],
         expected=winners,
         mistakes={
@@ -64,6 +77,7 @@ EXERCISES = [
             M.AVERAGE_GAIN_REFUSED: (">= average", "> average"),
             M.GAIN_FOR_RATIO: (" / split_infos[column]", ""),
             M.SCORE_FOR_CHOICE: ("ratios, key=ratios.get", "ratios.values()"),
+            M.KEYS_COMPARED: (", key=ratios.get", ""),
         },
     ),
     Question(

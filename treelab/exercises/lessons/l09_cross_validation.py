@@ -1,41 +1,56 @@
 """Lesson 9: weakest links, folds, the one-standard-error rule and the confusion matrix."""
 
+from random import Random
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 import treelab as tl
-from treelab.exercises.exercise import Case, Question, Task
+from treelab.exercises import samples
+from treelab.exercises.exercise import Question, Task
+from treelab.exercises.matching import TIED, AnyOf
 from treelab.exercises.misconceptions import Misconception as M
+from treelab.exercises.trials import Case
 
-WRONG, LEAVES = (
-    np.array([2, 3, 1]),
-    np.array([3, 3, 2]),
-)  # at nodes #1, #6 and #10 of the signups tree
+# At nodes #1, #6 and #10 of the signups tree.
+WRONG, LEAVES = np.array([2, 3, 1]), np.array([3, 3, 2])
 MATRIX = np.array([[30, 20], [10, 140]])
 
 
-def dealt() -> list[Case]:
-    titanic = tl.datasets.load("titanic")[["pclass", "sex", "survived"]]
-    sizes = [
-        (8, 2),
-        (60, 3),
-        (20, 2),
-    ]  # Folds of equal size, so that averaging their errors is right too.
-    return [(titanic.sample(n, random_state=n), "survived", np.arange(n) % k) for n, k in sizes]
+def random_folds(random: Random, n_rows: int) -> Case:
+    """Two or three folds, which are equal in size only if the rows divide evenly."""
+    table = samples.random_buyers(random, n_rows + 2)
+    fold = np.array(random.sample(range(len(table)), len(table))) % random.randint(2, 3)
+    # `score` refuses rows that have none of the tree's classes, so each tree must see both.
+    if any(table["buys"][fold != k].nunique() == 1 for k in set(fold)):
+        return random_folds(random, n_rows)
+    return table, "buys", fold
 
 
 def cv_error(table: pd.DataFrame, target: str, fold: Any) -> float:
-    scores = [tl.cart(table[fold != k], target).score(table[fold == k]) for k in np.unique(fold)]
-    return 1 - float(np.mean(scores))
+    folds, sizes = np.unique(fold, return_counts=True)
+    scores = [tl.cart(table[fold != k], target).score(table[fold == k]) for k in folds]
+    return 1 - float(np.average(scores, weights=sizes))
 
 
-def one_se_leaves(errors: dict[int, float], n: int) -> int:
+def random_errors(random: Random, size: int) -> Case:
+    """Errors that differ by about one standard error, so that its exact value matters."""
+    n, lowest = random.choice([20, 50, 100, 200, 500]), random.randint(5, 40) / 100
+    standard_error = (lowest * (1 - lowest) / n) ** 0.5
+    gaps = [*(random.choice([0.5, 0.95, 1.04, 1.1, 2]) for _ in range(size // 3)), 0]
+    leaves = sorted(random.sample(range(1, 20), len(gaps)))
+    errors = [round(lowest + gap * standard_error, 3) for gap in gaps]
+    trees = [*zip(leaves, errors, strict=True), (leaves[-1] + 5, random.choice(errors))]
+    return dict(random.sample(trees, len(trees))), n
+
+
+def one_se_leaves(errors: dict[int, float], n: int) -> AnyOf:
+    """A tree exactly on the limit may fall either way, by floating-point error."""
     lowest = min(errors.values())
-    return next(
-        size for size in sorted(errors) if (errors[size] - lowest) ** 2 * n <= lowest * (1 - lowest)
-    )
+    limit = lowest + (lowest * (1 - lowest) / n) ** 0.5
+    limits = max(lowest, limit - TIED), limit + TIED
+    return AnyOf(sorted({next(x for x in sorted(errors) if errors[x] <= top) for top in limits}))
 
 
 EXERCISES = [
@@ -65,13 +80,14 @@ EXERCISES = [
                 return mistakes / len(table)
             """,
         moral="Every row was judged once, by a tree that never saw it.",
-        cases=dealt,
+        random_case=random_folds,
         expected=cv_error,
         mistakes={
             M.PEEKING_AT_HELD_OUT_ROWS: ("table[fold != k]", "table"),
             M.JUDGED_ON_TRAINING_ROWS: ("table[fold != k]", "table[fold == k]"),
             M.ACCURACY_FOR_ERROR: ("!= held_out", "== held_out"),
             M.MISTAKES_FOR_ERROR_RATE: (" / len(table)", ""),
+            M.FOLDS_NOT_WEIGHTED: (".sum()", ".mean() / len(set(fold)) * len(table)"),
         },
     ),
     Task(
@@ -85,13 +101,20 @@ EXERCISES = [
                 return min(leaves for leaves in errors if errors[leaves] <= limit)
             """,
         moral="More rows make the standard error smaller, and so can justify a larger tree.",
-        cases=lambda: [
+        random_case=random_errors,
+        examples=lambda: [
             ({1: 0.4, 2: 0.2}, 100),
             ({2: 0.22, 5: 0.2}, 100),
-            *(({30: 0.24, 12: 0.2, 6: 0.21, 3: 0.23, 1: 0.4}, n) for n in (100, 900, 10_000)),
+            ({1: 0.5, 3: 0.0}, 20),
         ],
         expected=one_se_leaves,
-        mistakes={M.LOWEST_ERROR_TAKEN: ("<= limit", "== lowest")},
+        mistakes={
+            M.LOWEST_ERROR_TAKEN: ("<= limit", "== lowest"),
+            M.STANDARD_ERROR_OF_EACH_TREE: (
+                "<= limit",
+                "<= lowest + np.sqrt(errors[leaves] * (1 - errors[leaves]) / n)",
+            ),
+        },
     ),
     Question(
         name="read_the_matrix",

@@ -1,22 +1,26 @@
 """Lesson 10: XOR, many classes and extrapolation."""
 
 import math
+from random import Random
 
 import numpy as np
 import pandas as pd
 
 import treelab as tl
-from treelab.exercises import samples
-from treelab.exercises.exercise import Case, Question, Task
+from treelab.exercises import right_answers
+from treelab.exercises.exercise import Question, Task
 from treelab.exercises.misconceptions import Misconception as M
+from treelab.exercises.trials import Case
 
 SALES = pd.DataFrame({"month": [1, 2, 3, 4], "sold": [10.0, 20.0, 30.0, 40.0]})
 
 
-def switches() -> list[Case]:
-    corners = pd.Series([-0.5, -0.2, 0.4, 0.9]), pd.Series([-0.7, 0.6, -0.3, 0.1])
-    clouds = (np.random.default_rng(n).uniform(-1, 1, (2, n)).round(3) for n in (12, 60))
-    return [corners, *((pd.Series(x), pd.Series(y)) for x, y in clouds)]
+def random_switches(random: Random, n_points: int) -> Case:
+    """The points go round the four corners, and none lies on an axis."""
+    corners = [(-1, -1), (-1, 1), (1, -1), (1, 1)]
+    signs = np.resize(random.sample(corners, 4), (n_points, 2))
+    x, y = signs.T * [random.choices(range(1, 100), k=n_points) for _ in "xy"] / 100
+    return pd.Series(x), pd.Series(y)
 
 
 EXERCISES = [
@@ -29,10 +33,8 @@ EXERCISES = [
                 return x * y
             """,
         moral="One question about your column gains everything, so no noise can distract the tree.",
-        cases=switches,
-        expected=lambda x, y: samples.one_question(
-            np.where((x > 0) != (y > 0), "on", "off").tolist()
-        ),
+        random_case=random_switches,
+        expected=lambda x, y: right_answers.one_question(np.where((x > 0) != (y > 0), "on", "off")),
         mistakes={M.SUM_FOR_COMPARISON: ("x * y", "x + y")},
     ),
     Question(

@@ -40,7 +40,7 @@ EXERCISES = [
         name="forest_vote",
         hint="Each tree gives a probability, and all three count equally.",
         solution="answer = (0.9 + 0.4 + 0.4) / 3",
-        moral="So the forest says Adelie, though two of its three trees lean the other way.",
+        moral="So the forest says Adelie, though two of its three trees say that it is not.",
         expected=CHANCES.mean,
         mistakes={
             M.VOTES_FOR_PROBABILITIES: lambda: (CHANCES > 0.5).mean(),

@@ -1,18 +1,31 @@
 """Lesson 12: leaks, identifiers and the score to beat."""
 
+from random import Random
+
 import pandas as pd
 
-import treelab as tl
-from treelab.exercises.exercise import Case, Question, Task
+from treelab.exercises import right_answers, samples, shared_mistakes
+from treelab.exercises.exercise import Question, Task
+from treelab.exercises.matching import AnyOf
 from treelab.exercises.misconceptions import Misconception as M
+from treelab.exercises.trials import Case
 
 IDENTIFIERS = {"order number"}
 LEAKS = {"refund paid", "reason for return"}
 
 
-def results() -> list[Case]:
-    pairs = [("aab", "aaab"), ("aab", "bbba"), ("abccc", "abbcc"), ("bbbba", "bbbba")]
-    return [(*(pd.DataFrame({"grade": list(part)}) for part in pair), "grade") for pair in pairs]
+def random_parts(random: Random, n_rows: int) -> Case:
+    training, validation = (
+        pd.DataFrame({"grade": samples.random_column(random, ["a", "b", "c"], n)})
+        for n in (n_rows, random.randint(2, 8))
+    )
+    return training, validation, "grade"
+
+
+def baselines(training: pd.DataFrame, validation: pd.DataFrame, target: str) -> AnyOf:
+    classes = list(validation[target])
+    guesses = right_answers.commonest(training, target).options
+    return AnyOf(sorted({classes.count(guess) / len(classes) for guess in guesses}))
 
 
 EXERCISES = [
@@ -37,11 +50,9 @@ EXERCISES = [
                 guess = training[target].mode()[0]
                 return (validation[target] == guess).mean()
             """,
-        moral="Quote this beside every accuracy that you report.",
-        cases=results,
-        expected=lambda training, validation, y: tl.cart(training.assign(same=0), y).score(
-            validation
-        ),
+        moral="Give this beside every accuracy that you report.",
+        random_case=random_parts,
+        expected=baselines,
         mistakes={
             M.PEEKING_AT_HELD_OUT_ROWS: ("guess = training", "guess = validation"),
             M.JUDGED_ON_TRAINING_ROWS: ("(validation[", "(training["),
@@ -49,6 +60,8 @@ EXERCISES = [
                 "(validation[target] == guess).mean()",
                 "1 / training[target].nunique()",
             ),
+            M.SUM_FOR_MEAN: (".mean()", ".sum()"),
+            **shared_mistakes.IN_THE_VOTE,
         },
     ),
 ]

@@ -1,0 +1,65 @@
+"""Mistakes in steps that several exercises share, as edits to their solutions.
+
+A solution calls `tl.gain` or `tl.split_table` where a learner may use a gain of their own. These
+edits put a mistaken gain in its place.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import treelab as tl
+from treelab.exercises.misconceptions import Misconception as M
+from treelab.exercises.right_answers import class_counts, midpoints
+
+IN_THE_VOTE = {
+    M.FIRST_ROW_FOR_MAJORITY: (".mode()[0]", ".iloc[0]"),
+    M.LAST_ROW_FOR_MAJORITY: (".mode()[0]", ".iloc[-1]"),
+    M.RAREST_CLASS_FOR_MAJORITY: (".mode()[0]", ".value_counts().idxmin()"),
+    M.ALPHABET_FOR_MAJORITY: (".mode()[0]", ".max()"),
+}
+IN_THE_CHOICE = {
+    M.LOWEST_GAIN: ("max(gains", "min(gains"),
+    M.SCORE_FOR_CHOICE: ("gains, key=gains.get", "gains.values()"),
+    M.KEYS_COMPARED: (", key=gains.get", ""),
+    M.ALWAYS_THE_FIRST: ("max(gains, key=gains.get)", "list(gains)[0]"),
+}
+IN_THE_MIDPOINTS = {
+    M.VALUE_FOR_MIDPOINT: ("(values[i] + values[i + 1]) / 2", "values[i]"),
+    M.VALUES_NOT_SORTED: ("sorted(set(", "list(dict.fromkeys("),
+    M.CUT_BETWEEN_EQUALS: ("sorted(set(", "sorted(list("),
+    M.FIRST_MIDPOINT_SKIPPED: ("range(len(values) - 1)", "range(1, len(values) - 1)"),
+    M.LAST_MIDPOINT_SKIPPED: ("range(len(values) - 1)", "range(len(values) - 2)"),
+}
+IN_THE_SPLIT_TABLE = {
+    M.CHILDREN_NOT_WEIGHTED: ("tl.split_table", "shared_mistakes.unweighted_split_table"),
+    M.CHILDREN_ADDED_UP: ("tl.split_table", "shared_mistakes.summed_split_table"),
+}
+UNWEIGHTED_GAIN = ("tl.gain", "shared_mistakes.unweighted_gain")
+SUMMED_GAIN = ("tl.gain", "shared_mistakes.summed_gain")
+
+
+def unweighted_gain(counts: Any, impurity: Callable[[Any], Any] = tl.entropy) -> float:
+    return impurity(np.sum(counts, axis=0)) - impurity(counts).mean()
+
+
+def summed_gain(counts: Any, impurity: Callable[[Any], Any] = tl.entropy) -> float:
+    return impurity(np.sum(counts, axis=0)) - impurity(counts).sum()
+
+
+def unweighted_cut(x: Any, y: Any) -> float:
+    x, y = np.asarray(x), np.asarray(y)
+    return min(midpoints(sorted(set(x))), key=lambda cut: y[x <= cut].var() + y[x > cut].var())
+
+
+def split_table(gain: Callable[[Any], float], rows: pd.DataFrame, target: str) -> pd.DataFrame:
+    """The one column of `tl.split_table` that the solutions read, from another gain."""
+    gains = {x: gain(class_counts(rows[x], rows[target])) for x in rows.columns if x != target}
+    return pd.DataFrame({"gain": gains})
+
+
+unweighted_split_table = partial(split_table, unweighted_gain)
+summed_split_table = partial(split_table, summed_gain)
