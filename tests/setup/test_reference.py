@@ -74,4 +74,4 @@ def test_every_estimator_and_every_option_is_there():
         name for name, one in classes if inspect.isclass(one) and "algorithm" in vars(one)
     }
     assert estimators and estimators <= named_under("With scikit-learn")
-    assert set(tl.algorithms.Options.__annotations__) <= named_under("Growing")
+    assert set(tl.models.algorithms.Options.__annotations__) <= named_under("Growing")

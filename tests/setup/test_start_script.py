@@ -135,7 +135,7 @@ def test_someone_elses_environment_is_left_alone(folder):
 @pytest.mark.parametrize(
     ("command", "program", "in_checkout"),
     [
-        ([], "treelab/classroom/launcher.py", False),
+        ([], "classroom/launcher.py", False),
         (["test"], "site-packages/pytest.py", True),
         (["refresh"], "scripts/refresh.py", False),
         (["benchmark"], "benchmarks/__main__.py", True),
