@@ -34,7 +34,14 @@ IN_THE_MIDPOINTS = {
     M.FIRST_MIDPOINT_SKIPPED: ("range(len(values) - 1)", "range(1, len(values) - 1)"),
     M.LAST_MIDPOINT_SKIPPED: ("range(len(values) - 1)", "range(len(values) - 2)"),
 }
-IN_THE_SPLIT_TABLE = {
+IN_ID3 = {
+    M.PURE_NODE_SPLIT: ("rows[target].nunique() == 1", "False"),
+    M.NO_STOP_WITHOUT_COLUMNS: ("len(rows.columns) == 1", "False"),
+    **IN_THE_VOTE,
+    M.COLUMN_NOT_USED_UP: (".drop(columns=best)", ""),
+    M.PARENTS_ROWS_PASSED_DOWN: ("child.drop(columns=best)", "rows"),
+    M.ONLY_TWO_BRANCHES: ("rows.groupby(best)", "list(rows.groupby(best))[:2]"),
+    M.ONLY_ONE_LEVEL: ("child.drop(columns=best)", "child[[target]]"),
     M.CHILDREN_NOT_WEIGHTED: ("tl.split_table", "shared_mistakes.unweighted_split_table"),
     M.CHILDREN_ADDED_UP: ("tl.split_table", "shared_mistakes.summed_split_table"),
 }

@@ -102,14 +102,7 @@ EXERCISES = [
         expected=right_answers.id3_trees,
         mistakes={
             M.LOWEST_GAIN: ("idxmax", "idxmin"),
-            M.PURE_NODE_SPLIT: ("rows[target].nunique() == 1", "False"),
-            M.NO_STOP_WITHOUT_COLUMNS: ("len(rows.columns) == 1", "False"),
-            **shared_mistakes.IN_THE_VOTE,
-            M.COLUMN_NOT_USED_UP: (".drop(columns=best)", ""),
-            M.PARENTS_ROWS_PASSED_DOWN: ("child.drop(columns=best)", "rows"),
-            M.ONLY_TWO_BRANCHES: ("rows.groupby(best)", "list(rows.groupby(best))[:2]"),
-            M.ONLY_ONE_LEVEL: ("child.drop(columns=best)", "child[[target]]"),
-            **shared_mistakes.IN_THE_SPLIT_TABLE,
+            **shared_mistakes.IN_ID3,
         },
     ),
     Task(
