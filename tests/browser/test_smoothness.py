@@ -30,7 +30,7 @@ def held_up(table, target, **options):
     return tl.regression_tree(table, target, **options)
 
 widget = W.RegressionExplorer(load("auto_mpg"), column="weight")
-widget.algorithm = held_up
+widget.grower.algorithm = held_up
 widget
 """
 

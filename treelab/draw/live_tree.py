@@ -134,15 +134,13 @@ class LiveTree:
     def pruned(self, cuts: Sequence[Bools], below: str = "gone") -> list[Frame]:
         """For each cut, its nodes become leaves, and what was below them takes this state."""
         nodes, cut = self.model.nodes, np.transpose(cuts)  # a column for each frame
-        gone = nodes.below(cut)
-        adds = ~(gone | cut) * np.maximum(nodes.n_branches - 1, 0)[:, None]
-        added = nodes.upwards(np.add, adds)
+        gone, n_leaves = nodes.below(cut), nodes.n_leaves_after(cut)
         frames = [Frame() for _ in cuts]
         for key, box in self.boxes.items():
             is_gone, is_cut = gone[box.node], cut[box.node] & (box.kind != "leaf")
             if box.kind in ("empty", "rest"):
                 is_gone = is_gone | is_cut
-            looks = is_gone.tolist(), is_cut.tolist(), self.n_hidden(box, added).tolist()
+            looks = is_gone.tolist(), is_cut.tolist(), self.n_hidden(box, n_leaves).tolist()
             for frame, went, stops, n_hidden in zip(frames, *looks, strict=True):
                 if went or stops:
                     frame.states[key] = below if went else "cut"
@@ -151,14 +149,14 @@ class LiveTree:
                     frame.slots[f"{key}_title"] = box._replace(hidden=n_hidden).more
         return frames
 
-    def n_hidden(self, box: Box, added: Ints) -> Ints:
-        """The leaves that a dashed box stands for, given those that each node's questions add."""
-        n_leaves = 1 + added[box.node]
+    def n_hidden(self, box: Box, n_leaves: Ints) -> Ints:
+        """The leaves that a dashed box stands for, given the leaves at or below each node."""
+        hidden = n_leaves[box.node].copy()
         if box.kind == "rest":
             for other in self.boxes.values():
                 if other.parent == box.node and other is not box:
-                    n_leaves -= 1 if other.kind == "empty" else 1 + added[other.node]
-        return n_leaves
+                    hidden -= 1 if other.kind == "empty" else n_leaves[other.node]
+        return hidden
 
     def stopped(self, depths: Sequence[int]) -> list[Frame]:
         """The tree as far as each depth, with no empty space beneath it."""

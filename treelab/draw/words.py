@@ -218,7 +218,7 @@ def headline(model: Model, max_depth: int | None = None) -> str:
     """With `max_depth`, of the tree that would be left if it were cut off there."""
     nodes = model.nodes
     depth = nodes.depth[-1] if max_depth is None else min(max_depth, nodes.depth[-1])
-    n_leaves = 1 + (nodes.n_branches - 1)[(nodes.depth < depth) & ~nodes.is_leaf].sum()
+    n_leaves = nodes.n_leaves_after(nodes.depth == depth)[0]
     text = (
         f"{name(model.recipe.name)} tree for {name(model.schema.target.name)}, "
         f"by {criterion(model.recipe)}: {plural(nodes.weight[0], 'row')}, "

@@ -128,6 +128,16 @@ class Nodes(Facts):
         gone[0] = False
         return gone
 
+    def n_leaves_after(self, cut: Bools) -> Ints:
+        """The leaves at or below each node, once the nodes in `cut` have become leaves.
+
+        `cut` may have a column for each of several cuts. A node that goes counts as one leaf.
+        """
+        splits = ~self.downwards(np.logical_or, cut)
+        # A split turns one leaf into as many as it has branches.
+        added = (splits.T * np.maximum(self.n_branches - 1, 0)).T
+        return 1 + self.upwards(np.add, added)
+
     def select(self, kept: Ints) -> "Nodes":
         """A copy with these nodes in this order."""
         position = np.full(len(self) + 1, -1)

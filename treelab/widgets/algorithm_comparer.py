@@ -1,6 +1,7 @@
 """ID3, C4.5 and CART on one table, side by side."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -12,7 +13,6 @@ from treelab.tree import Tree
 from treelab.widgets.controls import checkbox, dropdown
 from treelab.widgets.explorer import View
 from treelab.widgets.panel import columns
-from treelab.widgets.scoring import Scorer
 from treelab.widgets.tree_widget import TreeWidget
 
 CONFIDENCES = [("no pruning", 1), *((f"{c:g}", c) for c in (0.5, 0.25, 0.1, 0.01))]
@@ -31,17 +31,14 @@ class AlgorithmComparer(TreeWidget):
         validation: float | pd.DataFrame | None = None,
         **options: Any,
     ) -> None:
-        super().__init__(table, target, algorithm=id3, **options)
-        self.validation = None if validation is None else self.hold_out(validation)
+        super().__init__(table, target, validation, algorithm=id3, **options)
         self.criterion.description = "ID3's criterion"  # type: ignore[union-attr]
         self.confidence = dropdown("C4.5's confidence", CONFIDENCES, 0.25)
         self.subsets = checkbox("CART asks about subsets", False)
-        self.scorer = Scorer(self.training, self.validation)
-        self.other, self.scores = lru_cache(8)(self._other), lru_cache(8)(self._scores)
+        self.c45 = replace(self.grower, algorithm=c45)
+        self.cart = replace(self.grower, algorithm=cart)
+        self.scores = lru_cache(8)(self._scores)
         self.start([self.confidence, self.subsets])
-
-    def _other(self, algorithm: Any, **more: Any) -> Tree:
-        return algorithm(self.training, self.schema.target.name, **self.options, **more)
 
     def _scores(self, tree: Tree) -> list[str]:
         return [f"{score:.1%}" for score in self.scorer.scores(tree)]
@@ -51,8 +48,8 @@ class AlgorithmComparer(TreeWidget):
         confidence = self.confidence.value if self.confidence.value < 1 else None
         return {
             "ID3": self.grow(),
-            "C4.5": self.other(c45, confidence=confidence),
-            "CART": self.other(cart, subsets=self.subsets.value),
+            "C4.5": self.c45.cached(confidence=confidence),
+            "CART": self.cart.cached(subsets=self.subsets.value),
         }
 
     def draw(self) -> View:
@@ -70,8 +67,8 @@ class AlgorithmComparer(TreeWidget):
             for name, tree in trees.items()
         ]
         pictures = (
-            f"<b>{name}</b>{self.picture(tree, prefix=f't{i}_').svg}"
+            f"<b>{name}</b>{self.pictures.show(tree, prefix=f't{i}_').svg}"
             for i, (name, tree) in enumerate(trees.items())
         )
-        html = markup.table(head, lines) + self.key() + columns(*pictures)
+        html = markup.table(head, lines) + self.legend() + columns(*pictures)
         return View("\n".join(" | ".join(line) for line in (head, *lines)), html)

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from treelab import engine
-from treelab.draw import explanation, tallies, words
+from treelab.draw import bags, explanation, words
 from treelab.tables.cases import Row, encode_cases
 from treelab.tables.cells import Format
 from treelab.tables.columns import UNSEEN, Column, Label
@@ -19,7 +19,8 @@ from treelab.tree import Tree
 from treelab.widgets.controls import dropdown
 from treelab.widgets.explorer import View
 from treelab.widgets.panel import columns
-from treelab.widgets.tree_widget import LONGEST_PATH, TreeWidget
+from treelab.widgets.pictures import LONGEST_PATH
+from treelab.widgets.tree_widget import TreeWidget
 
 MOST_INPUTS = 12  # Of a wider table, only the columns that the tree asks about are shown.
 
@@ -69,19 +70,19 @@ class CaseExplorer(TreeWidget):
         model, case = tree.model, encode_cases(known, tree.model.schema, tree.model.asked)
         weight = engine.flow(model.nodes, case)
         main_path = np.flatnonzero((weight > 0.6) & (model.nodes.depth < LONGEST_PATH))
-        picture = self.picture(tree, along=main_path.tolist())
+        picture = self.pictures.show(tree, along=main_path.tolist())
         story = explanation.explain(model, case)
         *steps, verdict = story.splitlines()
         result = f"<div><b>{escape(verdict)}</b></div>"
         if tree.classes:
             names, shares = list(map(words.name, tree.classes)), engine.estimate(model, case)[0]
             winner = int(model.decide(shares))
-            result = tallies.bars(f"Prediction: {names[winner]}", names, shares, [winner])
+            result = bags.bars(f"Prediction: {names[winner]}", names, shares, [winner])
         lines = "".join(f'<div style="white-space:pre-wrap">{escape(step)}</div>' for step in steps)
         below = columns(result, f'<div class="scrolls" tabindex="0">{lines}</div>', firm=0)
         svg = picture.flowing(weight).fill(picture.svg)
         hint = "The purple number is the share of the case that reaches a node."
-        return View(story, self.key(hint) + columns(svg) + below)
+        return View(story, self.legend(hint) + columns(svg) + below)
 
 
 def written(column: Column, format: Format, low: float, high: float) -> int | str:

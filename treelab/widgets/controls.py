@@ -1,13 +1,19 @@
 """ipywidgets' controls, sized to their labels."""
 
+import inspect
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 import ipywidgets
+import numpy as np
 
 from treelab.draw import words
-from treelab.errors import TreelabError, one_of
+from treelab.errors import TreelabError, no_such, one_of
 from treelab.formulas.criteria import CRITERIA, Criterion, impurity_of
+from treelab.models.algorithms import Algorithm
+from treelab.structure.questions import Questions
+from treelab.tables.columns import plain
+from treelab.tables.training import Data
 
 
 def dropdown(
@@ -19,13 +25,31 @@ def dropdown(
     )
 
 
-def slider(
-    description: str, value: int, least: int, most: int, **more: Any
-) -> ipywidgets.IntSlider:
+def slider(description: str, value: int, least: int, most: int) -> ipywidgets.IntSlider:
     layout = {"width": f"{min(230 + 6 * len(description), 380)}px"}
-    return ipywidgets.IntSlider(
-        value, min=least, max=most, description=description, layout=layout, **more
-    )
+    return ipywidgets.IntSlider(value, min=least, max=most, description=description, layout=layout)
+
+
+class ThresholdSlider(ipywidgets.IntSlider):  # type: ignore[misc]
+    """A slider over the candidate splits of one numeric column."""
+
+    def __init__(self) -> None:
+        super().__init__(max=1, description="Threshold", readout=False, layout={"width": "284px"})
+        self.candidates = Questions.none(0)
+
+    @property
+    def question(self) -> Questions:
+        at = min(self.value, len(self.candidates) - 1)
+        return self.candidates[at : at + 1]
+
+    def reset(self) -> None:
+        """Start in the middle, and let the learner find the best."""
+        self.max = max(len(self.candidates) - 1, 1)
+        self.value = len(self.candidates) // 2
+
+    def move_to(self, x: float) -> None:
+        if len(self.candidates):
+            self.value = int(np.abs(self.candidates.value - x).argmin())
 
 
 def button(description: str, action: Callable[[], object]) -> ipywidgets.Button:
@@ -46,6 +70,33 @@ def criterion_menu(
     else:
         options.insert(0, (f"yours: {words.name(impurity.name)}", criterion))
     return dropdown("Criterion", options, criterion)
+
+
+def criterion_menu_for(
+    algorithm: Algorithm, criterion: Criterion | None
+) -> ipywidgets.Dropdown | None:
+    """There is a menu only if the algorithm takes a criterion."""
+    parameter = inspect.signature(algorithm).parameters.get("criterion")
+    if criterion is not None and parameter is None:
+        raise TreelabError(f"{algorithm.__name__} has its own criterion. Leave yours out.")
+    return criterion_menu(criterion or parameter.default) if parameter else None
+
+
+def axis_menus(data: Data, **wanted: Hashable) -> list[ipywidgets.Dropdown]:
+    """A menu of the numeric columns for each keyword, set to its value or the next column."""
+    names = [data.schema.columns[position].name for position in data.numeric]
+    if len(names) < len(wanted):
+        needed = words.plural(len(wanted), "column")
+        raise TreelabError(f"This widget needs {needed} of numbers, besides the target.")
+    for name in wanted.values():
+        if name is not None and plain(name) not in names:
+            raise no_such("numeric column", name, names)
+    rest = (name for name in names if name not in wanted.values())
+    options = [(words.name(name), name) for name in names]
+    return [
+        dropdown(description, options, next(rest) if name is None else plain(name))
+        for description, name in wanted.items()
+    ]
 
 
 def text_box(description: str, value: str, placeholder: str, width: int) -> ipywidgets.Text:

@@ -17,8 +17,8 @@ from treelab.tree import Tree
 from treelab.widgets.controls import button, dropdown
 from treelab.widgets.explorer import View
 from treelab.widgets.panel import Slider, columns
+from treelab.widgets.subtrees import READOUT, thinned
 from treelab.widgets.tree_widget import TreeWidget
-from treelab.widgets.validation import READOUT, thinned
 
 LEGEND = line_legend(["training", "cross-validated", "best + 1 SE"])
 
@@ -34,21 +34,15 @@ class CrossValidationExplorer(TreeWidget):
         counts = sorted({min(n, most) for n in (2, 5, 10, 20)})
         self.folds = dropdown("Folds", [(str(n), n) for n in counts], min(10, most))
         self.deal = dropdown("Deal", [(str(seed), seed) for seed in range(10)], 0)
-        self._result = lru_cache(8)(self._cross_validate)
+        self._result = lru_cache(8)(self.grower.cross_validate)
         self.stops: list[int] = []
         best = button("Lowest error", lambda: self.go_to("best_alpha"))
         simplest = button("One-SE rule", lambda: self.go_to("one_se_alpha"))
         self.start([self.folds, self.deal, best, simplest])
 
-    def _cross_validate(self, folds: int, seed: int, **chosen: Any) -> CrossValidation:
-        options: dict[str, Any] = (
-            self.options | chosen | {"algorithm": self.algorithm, "random_state": seed}
-        )
-        return prune.cross_validate(self.table, self.schema.target.name, folds, **options)
-
     @property
     def result(self) -> CrossValidation:
-        return self._result(self.folds.value, self.deal.value, **self.chosen)
+        return self._result(self.folds.value, random_state=self.deal.value, **self.chosen)
 
     @property
     def tree(self) -> Tree:
@@ -66,7 +60,7 @@ class CrossValidationExplorer(TreeWidget):
     def draw(self) -> View:
         result = self.result
         links = weakest_links(result.tree.model)
-        picture = self.picture(result.tree, priority=links.node_alpha)
+        picture = self.pictures.show(result.tree, priority=links.node_alpha)
         best, simplest = self.row_of("best_alpha"), self.row_of("one_se_alpha")
         self.stops = sorted({*thinned(len(links.alpha)), best, simplest})
         leaves, trained, error, spread = (
@@ -98,5 +92,5 @@ class CrossValidationExplorer(TreeWidget):
         curve = LEGEND + chart.svg(drawn + '<g data-slot="marker"></g>')
         summary = repr(result)
         choices = "".join(map(markup.note, summary.splitlines()[1:]))
-        html = READOUT + columns(curve, self.key("") + picture.svg, firm=0) + choices
+        html = READOUT + columns(curve, self.legend("") + picture.svg, firm=0) + choices
         return View(summary, html, [Slider("Alpha", words.alphas(links.alpha, shown), frames)])

@@ -12,11 +12,13 @@ from treelab.draw.live_tree import Frame, LiveTree
 from treelab.draw.outline import Box
 from treelab.errors import check_number
 from treelab.models.algorithms import only_grows
+from treelab.structure.model import Model
 from treelab.tree import Tree
+from treelab.widgets import details
 from treelab.widgets.panel import Slider
 from treelab.widgets.scoring import Scorer
+from treelab.widgets.subtrees import MOST_STOPS, Subtrees
 from treelab.widgets.tree_widget import TreeWidget
-from treelab.widgets.validation import MOST_STOPS, Trials
 
 SUMMARY = '<p data-slot="text" style="margin:4px 0"></p>'
 
@@ -36,13 +38,13 @@ class DepthWidget(TreeWidget):
         check_number("max_depth", max_depth, whole=True)
         super().__init__(table, target, **options)
         self.nested = (
-            only_grows(self.algorithm)
+            only_grows(self.grower.algorithm)
             and options.get("max_features") is None
             and not options.get("prefer")
         )
         last = min(max(int(max_depth), self.deepest), MOST_STOPS)
         self.depths = sorted({*range(last + 1), int(max_depth)})
-        self.scorer = lru_cache(2)(lambda seed: Scorer(self.resample(seed)))
+        self.scorer_for = lru_cache(2)(lambda seed: Scorer(self.grower.rows(seed=seed)))
         self.explained = ""  # the key of the box whose arithmetic is on show
         self.panel.position = [0, self.depths.index(max_depth)]
         self.panel.observe(self.moved, "position")
@@ -58,10 +60,6 @@ class DepthWidget(TreeWidget):
         return None
 
     @property
-    def grown_from(self) -> pd.DataFrame:
-        return self.scorer(self.seed).tables[0]
-
-    @property
     def depth(self) -> int:
         return self.depths[self.panel.position[1]]
 
@@ -71,7 +69,7 @@ class DepthWidget(TreeWidget):
         return self.to_depth(self.depth)
 
     def to_depth(self, depth: int) -> Tree:
-        return self.grow(self.asked_about, sample=self.seed, max_depth=depth)
+        return self.grow(self.asked_about, seed=self.seed, max_depth=depth)
 
     def as_text(self) -> str:
         return repr(self.tree)
@@ -81,20 +79,20 @@ class DepthWidget(TreeWidget):
         tree = self.to_depth(self.depths[-1] if self.nested else self.depth)
         nodes = tree.model.nodes
         # Level by level, so that a shallow tree is whole before any deeper node takes room.
-        picture = self.picture(tree, priority=nodes.weight / nodes.weight[0] - nodes.depth)
+        picture = self.pictures.show(tree, priority=nodes.weight / nodes.weight[0] - nodes.depth)
         return picture, self.depths if self.nested else [tree.depth] * len(self.depths)
 
     def outcomes(self, picture: LiveTree, depths: list[int]) -> list[tuple[int, str]]:
         """At each depth, the number of leaves, and how well they fit the rows."""
-        model, scorer = picture.model, self.scorer(self.seed)
-        trials = Trials(model, [model.nodes.depth == depth for depth in depths], scorer)
+        model, scorer = picture.model, self.scorer_for(self.seed)
+        subtrees = Subtrees(model, [model.nodes.depth == depth for depth in depths], scorer)
         if model.schema.classes:
-            fits = [f"{score:.1%} of these rows right" for score in trials.scores[0]]
+            fits = [f"{score:.1%} of these rows right" for score in subtrees.scores[0]]
         else:
             (rows,) = scorer.rows(model)
             r_squared, every = engine.scorer(model, rows), np.ones(len(rows.y))
-            fits = [f"R² {r_squared(every * e):z.3f} on these rows" for e in trials.scores[0]]
-        return list(zip(trials.n_leaves.tolist(), fits, strict=True))
+            fits = [f"R² {r_squared(every * e):z.3f} on these rows" for e in subtrees.scores[0]]
+        return list(zip(subtrees.n_leaves.tolist(), fits, strict=True))
 
     def slider(self, picture: LiveTree, depths: list[int], slots: list[dict[str, str]]) -> Slider:
         pairs = zip(picture.stopped(depths), slots, strict=True)
@@ -113,9 +111,9 @@ class DepthWidget(TreeWidget):
         stopped = box.kind in ("question", "folded")
         return picture, box._replace(kind="leaf", hidden=0) if stopped else box
 
-    def describe(self, tree: Tree, box: Box) -> str:
+    def describe(self, model: Model, box: Box) -> str:
         self.explained = self.panel.selected
-        return super().describe(self.tree, box)
+        return details.describe(self.tree.model, box, self.scorer_for(self.seed).tables[0])
 
     def moved(self, _change: object) -> None:
         """Keep the arithmetic under the picture true of the tree that is now in it."""

@@ -21,11 +21,11 @@ from treelab.tables.arrays import Floats
 from treelab.tables.cases import Cases, encode_labelled
 from treelab.tables.columns import plain
 from treelab.tables.training import conform, named_columns, pick
-from treelab.widgets.controls import checkbox, plane
+from treelab.widgets.controls import axis_menus, checkbox, plane
 from treelab.widgets.explorer import View
 from treelab.widgets.panel import Slider, columns
+from treelab.widgets.subtrees import READOUT
 from treelab.widgets.tree_widget import TreeWidget
-from treelab.widgets.validation import READOUT
 
 SIZES = (1, 2, 3, 5, 10, 20, 40)
 GRID = 80
@@ -33,6 +33,9 @@ GRID = 80
 
 class ForestExplorer(TreeWidget):
     """Add trees, and watch the regions soften. `validation` is a DataFrame, or a share."""
+
+    needs_validation = True
+    validation: pd.DataFrame
 
     def __init__(
         self,
@@ -44,15 +47,13 @@ class ForestExplorer(TreeWidget):
         validation: float | pd.DataFrame = 0.3,
         **options: Any,
     ) -> None:
-        super().__init__(table, target, **options)
+        super().__init__(table, target, validation, **options)
         if not self.schema.classes:
             raise TreelabError("This widget shows classes. Choose a target that holds some.")
-        self.validation = self.hold_out(validation)
         # Every sample must know every class, even one that it happens to lack.
         name = pick(named_columns(self.training), self.schema.target.name).name
-        self.training = self.training.copy()
         self.training[name] = pd.Categorical(self.training[name].map(plain), self.schema.classes)
-        self.x, self.y = self.axis_menus(Across=x, Up=y)
+        self.x, self.y = axis_menus(self.data, Across=x, Up=y)
         self.random = checkbox("One random column per node", False)
         self._view = lru_cache(8)(self._forest)
         self.start([self.x, self.y, self.random])
@@ -61,17 +62,19 @@ class ForestExplorer(TreeWidget):
         return self._view(plane(self.x, self.y), self.random.value, **self.chosen)
 
     def bagged(self, names: tuple[Hashable, Hashable], options: dict[str, Any]) -> list[Model]:
-        """The tree of `self.resample(seed)`, for each seed."""
-        model = self.grow_afresh(names, **options).model
-        table = self.narrowed(self.training, names)
+        """The tree of each bootstrap sample, as `self.grower.grow(names, seed)` would give it."""
+        model = self.grower.grow(names, **options).model
+        table = self.grower.rows(names)
         data = conform(table, model.schema)
-        grower = Regrower(model, data, table, self.algorithm, self.options | options)
+        regrower = Regrower(
+            model, data, table, self.grower.algorithm, self.grower.options | options
+        )
         if (counts := counts_in(table, model.schema.weights)) is None:
             counts = np.ones(len(table), np.intp)
         each = data.weight / counts[data.source]  # the weight of one row that is drawn
         samples = (bootstrap(counts, seed)[data.source] * each for seed in range(SIZES[-1]))
         with progress.task("Growing the forest") as report:
-            return list(grower.trees(samples, lambda done: report(done / SIZES[-1])))
+            return list(regrower.trees(samples, lambda done: report(done / SIZES[-1])))
 
     def _forest(self, names: tuple[Hashable, Hashable], random: bool, **chosen: Any) -> View:
         across, up = map(self.schema.position, names)

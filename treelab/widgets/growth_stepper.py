@@ -1,16 +1,20 @@
 """A tree's growth, one node at a time, in the order that recursion visits them."""
 
 from collections.abc import Hashable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from treelab.draw import arithmetic, frames, markup, tallies, words
+from treelab.draw import arithmetic, bags, frames, markup, words
 from treelab.draw.live_tree import Frame, LiveTree
 from treelab.draw.outline import Box
+from treelab.engine import NodeRows
 from treelab.errors import TreelabError
 from treelab.models.algorithms import id3
+from treelab.structure.questions import Questions
+from treelab.tables.training import conform
 from treelab.tree import Tree
 from treelab.widgets.controls import dropdown, stepping
 from treelab.widgets.explorer import View
@@ -29,6 +33,9 @@ class GrowthStepper(TreeWidget):
         self.step, *buttons = stepping()
         names = [(words.name(column.name), i) for i, column in enumerate(self.schema.columns)]
         self.column = dropdown("Arithmetic of", [("the winner", -1), *names], -1)
+        self.rows_at = lru_cache(1)(
+            lambda model, node: NodeRows.at(model, conform(self.training, model.schema), node)
+        )
         self.start([*buttons, self.step, self.column])
 
     @property
@@ -42,26 +49,26 @@ class GrowthStepper(TreeWidget):
 
     def draw(self) -> View:
         tree = self.tree
-        picture = self.picture(tree)
+        picture = self.pictures.show(tree)
         self.step.max = len(picture.boxes)
         key, box = list(picture.boxes.items())[self.step.value - 1]
         if box.hidden:  # Stepping into a folded branch unfolds it.
-            self.unfold(picture, box)
+            self.pictures.unfold(picture, box)
             return self.draw()
         self.panel.selected = key
 
         heading = f"Step {self.step.value} of {tree.n_nodes}. {self.decision(tree, box)}"
         beside = below = text = ""
         if box.kind != "empty":
-            below, text = self.arithmetic(tree, box.node)
+            rows = self.rows_at(tree.model, box.node)
+            below, text = self.arithmetic(rows, tree.model.question(box.node))
             beside = self.candidates(tree, box) + "<div><b>Its rows</b></div>"
-            beside += listing(frames.rows(self.rows_at(tree.model, box.node), self.training))
+            beside += listing(frames.rows(rows, self.training))
         svg = self.so_far(picture).fill(picture.svg)
-        html = markup.note(heading) + columns(self.key("") + svg, beside, firm=1) + below
+        html = markup.note(heading) + columns(self.legend("") + svg, beside, firm=1) + below
         return View(f"{heading}\n{text}".strip(), html)
 
-    def arithmetic(self, tree: Tree, node: int) -> tuple[str, str]:
-        rows, question = self.rows_at(tree.model, node), tree.model.question(node)
+    def arithmetic(self, rows: NodeRows, question: Questions | None) -> tuple[str, str]:
         try:
             if self.column.value >= 0:
                 question = rows.question(self.schema.columns[self.column.value].name)
@@ -93,8 +100,8 @@ class GrowthStepper(TreeWidget):
         if box.kind == "leaf":
             return ""
         found = frames.candidates(self.rows_at(tree.model, box.node))
-        merit = "gain_ratio" if tree.model.recipe.by_ratio else "gain"
+        score = "gain_ratio" if tree.model.recipe.by_ratio else "gain"
         winner = words.Question.at(tree.model, box.node).column.name
         bold = np.flatnonzero(found.index == winner).tolist()
-        title = f"Candidates, by {merit.replace('_', ' ')}"
-        return tallies.bars(title, list(found["question"]), found[merit].to_numpy(), bold)
+        title = f"Candidates, by {score.replace('_', ' ')}"
+        return bags.bars(title, list(found["question"]), found[score].to_numpy(), bold)

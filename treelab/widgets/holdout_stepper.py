@@ -28,6 +28,8 @@ class HoldoutStepper(TreeWidget):
 
     default_algorithm = staticmethod(id3)
     max_leaves = 12
+    needs_validation = True
+    validation: pd.DataFrame
 
     def __init__(
         self,
@@ -37,8 +39,7 @@ class HoldoutStepper(TreeWidget):
         validation: float | pd.DataFrame = 0.3,
         **options: Any,
     ) -> None:
-        super().__init__(table, target, **options)
-        self.validation = self.hold_out(validation)
+        super().__init__(table, target, validation, **options)
         self.step, *buttons = stepping()
         self.when = dropdown("Prune", WHEN, "after")
         self.steps = lru_cache(4)(
@@ -68,35 +69,35 @@ class HoldoutStepper(TreeWidget):
         self.step.max = len(steps) + 1
         at = self.step.value - 1
         cut = self.cut_before(at)
-        standing = Tree(model.pruned(cut))
+        current = Tree(model.pruned(cut))
         target = pick(named_columns(self.validation), self.schema.target.name).head(MOST_LISTED)
-        verdicts = {"actual": target.to_numpy()}
+        predictions = {"actual": target.to_numpy()}
 
         if at < len(steps):
             step = steps.iloc[at]
             node = model.position(step["node"])
-            picture = self.reveal(tree, node)
+            picture = self.pictures.reveal(tree, node)
             heading = (
                 f"Step {at + 1} of {len(steps)}: {step['question']} With this question the "
                 f"validation {self.measure(step['score_as_split'])}; with a leaf in its place, "
                 f"{self.measure(step['score_as_leaf']).split()[-1]}. {self.ruling(step['cut'])}"
             )
             as_leaf = Tree(model.pruned(cut | (np.arange(len(cut)) == node)))
-            verdicts |= {
-                "question": self.marked(standing, target),
+            predictions |= {
+                "question": self.marked(current, target),
                 "leaf": self.marked(as_leaf, target),
             }
         else:
-            picture, self.panel.selected = self.picture(tree), ""
-            size = words.plural(standing.n_leaves, "leaf", "leaves")
-            [score] = Scorer(self.validation).scores(standing)
+            picture, self.panel.selected = self.pictures.show(tree), ""
+            size = words.plural(current.n_leaves, "leaf", "leaves")
+            [score] = Scorer(self.validation).scores(current)
             heading = f"Done: {size}, and the validation {self.measure(score)}."
-            verdicts["predicted"] = self.marked(standing, target)
+            predictions["predicted"] = self.marked(current, target)
 
         svg = picture.pruned([cut])[0].fill(picture.svg)
-        rows = listing(pd.DataFrame(verdicts), n_rows=len(self.validation))
+        rows = listing(pd.DataFrame(predictions), n_rows=len(self.validation))
         beside = f"<div><b>Validation rows</b></div>{rows}"
-        return View(heading, markup.note(heading) + columns(self.key("") + svg, beside, firm=1))
+        return View(heading, markup.note(heading) + columns(self.legend("") + svg, beside, firm=1))
 
     def measure(self, score: float) -> str:
         return f"accuracy is {score:.1%}" if self.schema.classes else f"R² is {score:.3f}"

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from treelab.draw import arithmetic, palette, tallies, words
+from treelab.draw import arithmetic, bags, palette, words
 from treelab.draw.axis import Axis
 from treelab.draw.chart import Chart
 from treelab.errors import TreelabError
@@ -61,6 +61,6 @@ class ImpurityExplorer(Explorer):
         picture = chart.line(share, curve) + chart.dot(counts[0] / counts.sum(), working.value)
 
         title = words.plural(counts.sum(), "item")
-        bag = tallies.bag(title, counts, tallies.rows_per_item(counts.sum()), large=True)
+        bag = bags.bag(title, counts, bags.rows_per_item(counts.sum()), large=True)
         html = columns(chart.svg(picture), palette.legend(self.classes) + bag, firm=0)
         return View(working, html + working.html)

@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from treelab import prune
@@ -16,7 +17,6 @@ from treelab.tree import Tree
 from treelab.widgets.explorer import View
 from treelab.widgets.panel import Slider, columns
 from treelab.widgets.tree_widget import TreeWidget
-from treelab.widgets.validation import left_standing
 
 
 class MinGainExplorer(TreeWidget):
@@ -38,8 +38,8 @@ class MinGainExplorer(TreeWidget):
 
     def draw(self) -> View:
         tree = self.grow()
-        model, nodes, pruned = tree.model, tree.model.nodes, self.picture(tree)
-        stopped = self.picture(tree, prefix="early_")
+        model, nodes, pruned = tree.model, tree.model.nodes, self.pictures.show(tree)
+        stopped = self.pictures.show(tree, prefix="early_")
         ticks = round_numbers(0, nodes.gain.max() * 1.01 or 1, 25)
         self.gains = [float(f"{tick:.6g}") for tick in ticks]
 
@@ -58,7 +58,7 @@ class MinGainExplorer(TreeWidget):
             slots = gains | {"pruned": left, "stopped": right, "text": text}
             frames.append(one | other | Frame(slots=slots))
 
-        html = self.key("The purple number is the gain of a question.") + columns(
+        html = self.legend("The purple number is the gain of a question.") + columns(
             f'<b>Grown, then pruned: <span data-slot="pruned"></span></b>{pruned.svg}',
             f'<b>Stopped early: <span data-slot="stopped"></span></b>{stopped.svg}',
         )
@@ -67,4 +67,4 @@ class MinGainExplorer(TreeWidget):
 
 
 def sizes(nodes: Nodes, cuts: list[Bools]) -> list[str]:
-    return [words.plural(n, "leaf", "leaves") for n in left_standing(nodes, cuts)[1]]
+    return [words.plural(n, "leaf", "leaves") for n in nodes.n_leaves_after(np.transpose(cuts))[0]]

@@ -1,6 +1,7 @@
 """Two ways to cut back an overgrown tree, beside what each does to its accuracy."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -16,8 +17,8 @@ from treelab.tree import Tree
 from treelab.widgets.explorer import View
 from treelab.widgets.panel import Slider, columns
 from treelab.widgets.scoring import Scorer
+from treelab.widgets.subtrees import LEGEND, READOUT, Subtrees, depths_of, thinned
 from treelab.widgets.tree_widget import TreeWidget
-from treelab.widgets.validation import LEGEND, READOUT, Trials, depths_of, thinned
 
 SIZE = (290, 150)
 
@@ -38,83 +39,80 @@ class PruningExplorer(TreeWidget):
         validation: float | pd.DataFrame | None = 0.3,
         **options: Any,
     ) -> None:
-        super().__init__(table, target, **options)
-        self.judge_by(validation)
+        super().__init__(table, target, validation, **options)
+        self.start_unpruned()
         self.start([])
 
-    def judge_by(self, validation: float | pd.DataFrame | None) -> None:
-        """Set the validation rows, and start from the unpruned tree."""
-        self.validation = None if validation is None else self.hold_out(validation)
-        scorer = Scorer(self.training, self.validation)
-        self._study = lru_cache(4)(lambda tree, keep: Study(tree, scorer, keep))
+    def start_unpruned(self) -> None:
+        self._paths = lru_cache(4)(lambda tree, keep: PruningPaths(tree, self.scorer, keep))
         self.chosen_alpha = 0.0
         self.panel.position = [1, 0]
 
     @property
-    def study(self) -> "Study":
-        return self._study(self.grow(), self.chosen_alpha)
+    def paths(self) -> "PruningPaths":
+        return self._paths(self.grow(), self.chosen_alpha)
 
     def go_to(self, alpha: float) -> None:
         """Move to one of the alphas of `prune.path`."""
         self.chosen_alpha = alpha
         with self.panel.hold_sync():
-            self.panel.position = [1, 1 + int(self.study.alphas.searchsorted(alpha))]
+            self.panel.position = [1, 1 + int(self.paths.alphas.searchsorted(alpha))]
             self.refresh()
 
     @property
     def tree(self) -> Tree:
         """The pruned tree that is on screen."""
         which, stop = self.panel.position
-        return self.study.trials[which].tree(stop)
+        return self.paths.subtrees[which].tree(stop)
 
     @property
     def pruning(self) -> tuple[str, float] | None:
         """The function in `tl.prune`, and its argument, that give the tree on screen."""
         which, stop = self.panel.position
-        label = self.study.sliders[which].labels[stop]
+        label = self.paths.sliders[which].labels[stop]
         if which == 0:
             return "by_depth", int(label)
         return ("by_cost_complexity", float(label)) if stop else None
 
     @property
-    def verdict_on_screen(self) -> str:
+    def summary(self) -> str:
         which, stop = self.panel.position
-        return f"{self.study.trials[which].text(stop)} {self.study.baseline}"
+        return f"{self.paths.subtrees[which].text(stop)} {self.paths.baseline}"
 
     def draw(self) -> View:
-        study = self.study
-        picture = self.picture(self.grow(), priority=study.staying_power)
+        paths = self.paths
+        picture = self.pictures.show(self.grow(), priority=paths.node_alpha)
         sliders = []
-        for slider, trials in zip(study.sliders, study.trials, strict=True):
-            pairs = zip(slider.frames, picture.pruned(trials.cuts), strict=True)
+        for slider, subtrees in zip(paths.sliders, paths.subtrees, strict=True):
+            pairs = zip(slider.frames, picture.pruned(subtrees.cuts), strict=True)
             frames = [frame | pruned for frame, pruned in pairs]
-            sliders.append(Slider(slider.name, slider.labels, frames, slider.rest))
+            sliders.append(replace(slider, frames=frames))
         html = (
             READOUT
-            + markup.note(study.baseline)
-            + columns(study.html, self.key() + picture.svg, firm=0)
+            + markup.note(paths.baseline)
+            + columns(paths.html, self.legend() + picture.svg, firm=0)
         )
-        return View(study.text, html, sliders)
+        return View(paths.text, html, sliders)
 
 
-class Study:
-    """Everything about one grown tree that does not depend on how it is folded.
+class PruningPaths:
+    """A tree pruned to each depth and each alpha: all that does not depend on how it is folded.
 
     A slider over very many trees skips some, but never the one for the alpha `keep`.
     """
 
     def __init__(self, tree: Tree, scorer: Scorer, keep: float) -> None:
         model, nodes, links = tree.model, tree.model.nodes, weakest_links(tree.model)
-        self.staying_power: Floats = links.node_alpha
+        self.node_alpha: Floats = links.node_alpha
         depths, stops = depths_of(model), thinned(len(links.alpha))
         stops = sorted({*stops, *np.flatnonzero(links.alpha == keep).tolist()})
         self.alphas = alphas = links.alpha[stops]
         labels = words.alphas(links.alpha, stops)
         # Alpha 0 already prunes, so that slider starts one stop earlier.
         unpruned = np.zeros(len(nodes), bool)
-        by_depth = Trials(model, [nodes.depth == depth for depth in depths], scorer)
-        by_alpha = Trials(model, [unpruned, *map(links.cut, alphas)], scorer)
-        self.trials = by_depth, by_alpha
+        by_depth = Subtrees(model, [nodes.depth == depth for depth in depths], scorer)
+        by_alpha = Subtrees(model, [unpruned, *map(links.cut, alphas)], scorer)
+        self.subtrees = by_depth, by_alpha
         guess = f"Always guessing {words.prediction(model, 0)}"
         self.baseline = f"{guess} would give {by_depth.figures(0)}."
         if model.n_unlabelled:
@@ -127,13 +125,13 @@ class Study:
             ("Alpha", ["unpruned", *labels], leaves, by_alpha.n_leaves),
         ]
         self.sliders, self.html, lines = [], LEGEND, []
-        for trials, (name, labels, axis, at) in zip(self.trials, ways, strict=True):
-            svg, markers = trials.chart(axis, np.array(at), SIZE, slot=name)
-            frames = whole.pruned(trials.cuts)
+        for subtrees, (name, labels, axis, at) in zip(self.subtrees, ways, strict=True):
+            svg, markers = subtrees.chart(axis, np.array(at), SIZE, slot=name)
+            frames = whole.pruned(subtrees.cuts)
             for i, (frame, label) in enumerate(zip(frames, labels, strict=True)):
-                frame.slots |= {name: markers[i], "text": trials.text(i)}
+                frame.slots |= {name: markers[i], "text": subtrees.text(i)}
                 lines.append(f"{name} {label}: {frame.slots['text']}")
-            self.sliders.append(Slider(name, labels, frames, int(trials.n_leaves.argmax())))
+            self.sliders.append(Slider(name, labels, frames, int(subtrees.n_leaves.argmax())))
             self.html += svg
         self.html += f"<div>All nodes, each as wide as its rows:</div>{whole.svg}"
         self.text = "\n".join([self.baseline, *lines])

@@ -1,6 +1,5 @@
 """A tree on two numeric columns, beside the rectangles that it cuts the plane into."""
 
-from collections import Counter
 from collections.abc import Hashable
 from functools import lru_cache
 from typing import Any
@@ -10,11 +9,10 @@ import pandas as pd
 
 from treelab.draw import scatter, words
 from treelab.draw.chart import Chart
-from treelab.widgets.controls import plane
+from treelab.widgets.controls import axis_menus, plane
 from treelab.widgets.depth_widget import SUMMARY, DepthWidget
 from treelab.widgets.explorer import View
 from treelab.widgets.panel import columns
-from treelab.widgets.tree_widget import LONGEST_PATH
 
 
 class RegionExplorer(DepthWidget):
@@ -33,7 +31,7 @@ class RegionExplorer(DepthWidget):
         **options: Any,
     ) -> None:
         super().__init__(table, target, max_depth, **options)
-        self.x, self.y = self.axis_menus(Across=x, Up=y)
+        self.x, self.y = axis_menus(self.data, Across=x, Up=y)
         self.chart = lru_cache(8)(self._chart)
         self.start([self.x, self.y, *self.more_controls()])
 
@@ -52,7 +50,7 @@ class RegionExplorer(DepthWidget):
         key, picture = self.panel.selected, self.pictures.get("")
         if key and picture and key not in picture.boxes:  # The region's leaf is folded away.
             path = picture.model.nodes.path(picture.model.position(int(key.removeprefix("n"))))
-            self.opened[""] |= Counter(path[:-1][:LONGEST_PATH])
+            self.pictures.unfold_path(path[:-1])
             self.refresh()
         super().clicked()
 
@@ -66,5 +64,5 @@ class RegionExplorer(DepthWidget):
             for (n_leaves, fit), shapes in zip(self.outcomes(picture, depths), regions, strict=True)
         ]
         pictures = columns(chart.svg(under='<g data-slot="regions"></g>'), picture.svg, firm=0)
-        html = SUMMARY + self.key("Click a region or a node.") + pictures
+        html = SUMMARY + self.legend("Click a region or a node.") + pictures
         return View("", html, [self.slider(picture, depths, slots)])

@@ -13,12 +13,11 @@ from treelab.draw.chart import Chart
 from treelab.models.algorithms import regression_tree
 from treelab.tables.training import named_columns, pick
 from treelab.tree import Tree
-from treelab.widgets.controls import slider
+from treelab.widgets.controls import axis_menus, slider
 from treelab.widgets.explorer import View
 from treelab.widgets.panel import Slider, columns
-from treelab.widgets.scoring import Scorer
+from treelab.widgets.subtrees import LEGEND, READOUT, Subtrees, depths_of
 from treelab.widgets.tree_widget import TreeWidget
-from treelab.widgets.validation import LEGEND, READOUT, Trials, depths_of
 
 POINTS = palette.legend(["training rows", "validation rows"], palette.line_colour)
 
@@ -27,6 +26,7 @@ class RegressionExplorer(TreeWidget):
     """Move the depth and the leaf size. `validation` is a DataFrame, or a share to hold out."""
 
     max_leaves, max_depth = 8, 3
+    needs_validation = True
 
     def __init__(
         self,
@@ -39,26 +39,24 @@ class RegressionExplorer(TreeWidget):
         min_samples_leaf: int = 1,
         **options: Any,
     ) -> None:
-        super().__init__(table, target, algorithm=regression_tree, **options)
-        self.validation = self.hold_out(validation)
-        self.scorer = Scorer(self.training, self.validation)
-        (self.column,) = self.axis_menus(Column=column)
+        super().__init__(table, target, validation, algorithm=regression_tree, **options)
+        (self.column,) = axis_menus(self.data, Column=column)
         self.leaf = slider("Fewest rows in a leaf", min_samples_leaf, 1, max(min_samples_leaf, 50))
         self.points = lru_cache(8)(self._points)
         self.panel.position = [0, max_depth]
-        self.trials: Trials
         self.start([self.column, self.leaf])
 
     @property
     def tree(self) -> Tree:
         """The tree that is on screen."""
-        return self.trials.tree(self.panel.position[1])
+        return self.subtrees.tree(self.panel.position[1])
 
     def _points(self, name: Hashable) -> Chart:
         column, target = self.schema.columns[self.schema.position(name)], self.schema.target
-        tables = self.training, self.validation
         x, y = (
-            np.concatenate([c.encode(pick(named_columns(rows), c.name)) for rows in tables])
+            np.concatenate(
+                [c.encode(pick(named_columns(rows), c.name)) for rows in self.scorer.tables]
+            )
             for c in (column, target)
         )
         held_out = (np.arange(len(x)) >= len(self.training)).astype(np.intp)
@@ -67,23 +65,20 @@ class RegressionExplorer(TreeWidget):
 
     def draw(self) -> View:
         tree = self.grow((self.column.value,), min_samples_leaf=self.leaf.value)
-        picture, points, depths = (
-            self.picture(tree),
-            self.points(self.column.value),
-            depths_of(tree.model),
-        )
+        picture, points = self.pictures.show(tree), self.points(self.column.value)
+        depths = depths_of(tree.model)
         cuts = [tree.model.nodes.depth == depth for depth in depths]
-        self.trials = trials = Trials(tree.model, cuts, self.scorer)
+        self.subtrees = subtrees = Subtrees(tree.model, cuts, self.scorer)
         axis = Axis.around("depth", depths, whole=True)
-        errors, markers = trials.chart(axis, np.array(depths), (360, 195), slot="marker")
+        errors, markers = subtrees.chart(axis, np.array(depths), (360, 195), slot="marker")
 
         frames = picture.pruned(cuts)
         for i, steps in enumerate(scatter.steps(points, tree.model, 0, depths)):
-            frames[i].slots |= {"steps": steps, "marker": markers[i], "text": trials.text(i)}
+            frames[i].slots |= {"steps": steps, "marker": markers[i], "text": subtrees.text(i)}
         html = (
             READOUT
             + columns(POINTS + points.svg('<g data-slot="steps"></g>'), LEGEND + errors)
             + columns(picture.svg)
         )
-        text = "\n".join(f"Depth {depth}: {trials.text(i)}" for i, depth in enumerate(depths))
+        text = "\n".join(f"Depth {depth}: {subtrees.text(i)}" for i, depth in enumerate(depths))
         return View(text, html, [Slider("Depth", list(map(str, depths)), frames)])

@@ -2,19 +2,19 @@
 
 from collections.abc import Hashable, Iterable
 from functools import lru_cache
+from typing import cast
 
 import numpy as np
 import pandas as pd
 
-from treelab.draw import arithmetic, palette, scatter, tallies, words
+from treelab.draw import arithmetic, bags, palette, scatter, words
 from treelab.draw.axis import Axis
 from treelab.draw.chart import Chart
 from treelab.engine import NodeRows, Splits
 from treelab.errors import TreelabError
 from treelab.formulas.criteria import Criterion
 from treelab.models.splits import root_rows
-from treelab.structure.questions import Questions
-from treelab.widgets.controls import button, criterion_menu, dropdown, slider
+from treelab.widgets.controls import ThresholdSlider, button, criterion_menu, dropdown
 from treelab.widgets.explorer import Explorer, View
 from treelab.widgets.panel import columns
 
@@ -43,10 +43,10 @@ class SplitExplorer(Explorer):
         options = [(words.name(c.name), i) for i, c in enumerate(schema.columns)]
         self.column = dropdown("Column", options, position)
         self.criterion = criterion_menu(criterion or "entropy") if schema.classes else None
-        self.threshold = slider("Threshold", 0, 0, 1, readout=False)
+        self.threshold = ThresholdSlider()
         self.best = button("Best threshold", self.go_to_best)
-        self.cuts, self.shown_column = Splits.empty(), -1
-        self.panel.on_drag(self.dragged)
+        self.shown_column = -1
+        self.panel.on_drag(self.threshold.move_to)
         self.rows, self.charts = lru_cache(4)(self._rows), lru_cache(8)(self._charts)
         self.start([self.column, *filter(None, [self.criterion]), self.threshold, self.best])
 
@@ -56,45 +56,41 @@ class SplitExplorer(Explorer):
 
     def _charts(self, criterion: Criterion | None, column: int) -> tuple[Chart, Chart, str]:
         rows = self.rows(criterion)
-        points, merit = scatter.against_target(self.data, column, SIZE), rows.scores(self.cuts)
-        gains = Chart(points.x, Axis.around(merit_name(rows), [0, *merit]), SIZE)
-        step = 1 + len(merit) // 2000
-        return points, gains, gains.line(self.cuts.value[::step], merit[::step])
+        candidates = rows.all_splits[rows.all_splits.column == column]
+        points, scores = scatter.against_target(self.data, column, SIZE), rows.scores(candidates)
+        gains = Chart(points.x, Axis.around(score_name(rows), [0, *scores]), SIZE)
+        step = 1 + len(scores) // 2000
+        return points, gains, gains.line(candidates.value[::step], scores[::step])
 
     @property
     def chosen(self) -> Criterion | None:
         return self.criterion.value if self.criterion else None
 
-    def dragged(self, x: float) -> None:
-        if len(self.cuts):
-            self.threshold.value = int(np.abs(self.cuts.value - x).argmin())
-
     def go_to_best(self) -> None:
         with self.reporting():
             best = self.rows(self.chosen).question(self.data.schema.columns[self.column.value].name)
-            self.dragged(best.value[0])
+            self.threshold.move_to(best.value[0])
 
     def draw(self) -> View:
         rows, position = self.rows(self.chosen), self.column.value
         numeric = position in self.data.numeric
-        self.cuts = rows.all_splits[(rows.all_splits.column == position) & numeric]
-        self.threshold.disabled = self.best.disabled = len(self.cuts) == 0
-        if position != self.shown_column:  # Start in the middle, and let the learner find the best.
-            self.threshold.max = max(len(self.cuts) - 1, 1)
-            self.threshold.value, self.shown_column = len(self.cuts) // 2, position
+        candidates = rows.all_splits[(rows.all_splits.column == position) & numeric]
+        self.threshold.candidates = candidates
+        self.threshold.disabled = self.best.disabled = len(candidates) == 0
+        if position != self.shown_column:
+            self.threshold.reset()
+            self.shown_column = position
 
-        question: Questions
-        if len(self.cuts):
-            at = min(self.threshold.value, len(self.cuts) - 1)
-            question = cut = self.cuts[at : at + 1]
+        if len(candidates):
+            question = self.threshold.question
             points, gains, curve = self.charts(self.chosen, position)
-            x, merit = cut.value[0], rows.scores(cut)[0]
+            x, score = question.value[0], rows.scores(cast(Splits, question))[0]
             left = points.svg(points.upright(x) + points.handle())
-            right = gains.svg(curve + gains.upright(x) + gains.dot(x, merit) + gains.handle())
-            top = columns(left, right) + tallies.children(rows, question)
+            right = gains.svg(curve + gains.upright(x) + gains.dot(x, score) + gains.handle())
+            top = columns(left, right) + bags.children(rows, question)
         else:
             question = rows.question(self.data.schema.columns[position].name)
-            top = columns(tallies.children(rows, question), self.ranking(rows), firm=1)
+            top = columns(bags.children(rows, question), self.ranking(rows), firm=1)
         working = arithmetic.of_rows(rows, question)
         return View(working, palette.legend(self.data.schema.classes) + top + working.html)
 
@@ -102,10 +98,8 @@ class SplitExplorer(Explorer):
         splits = rows.best_splits
         names = [question.ask() for question in arithmetic.wording(rows, splits)]
         bold = np.flatnonzero(splits.column == self.column.value).tolist()
-        return tallies.bars(
-            f"The {merit_name(rows)} of each column", names, rows.scores(splits), bold
-        )
+        return bags.bars(f"The {score_name(rows)} of each column", names, rows.scores(splits), bold)
 
 
-def merit_name(rows: NodeRows) -> str:
+def score_name(rows: NodeRows) -> str:
     return "gain ratio" if rows.recipe.by_ratio else "gain"

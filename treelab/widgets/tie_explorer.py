@@ -36,9 +36,8 @@ class TieExplorer(TreeWidget):
         validation: float | pd.DataFrame | None = None,
         **options: Any,
     ) -> None:
-        super().__init__(table, target, **options)
-        self.validation = None if validation is None else self.hold_out(validation)
-        self.prefer: dict[Path, int] = dict(self.options.pop("prefer", None) or {})
+        super().__init__(table, target, validation, **options)
+        self.prefer: dict[Path, int] = dict(options.get("prefer") or {})
         self.tie, self.ask = dropdown("Tie at", [], None), dropdown("Ask", [], None)
         self.ask.observe(self.decide, "value")
         if self.criterion:  # Another criterion has other ties.
@@ -47,7 +46,7 @@ class TieExplorer(TreeWidget):
         self.start([self.tie, self.ask, button("Undo all", self.undo)])
 
     def _preferring(self, choices: tuple[tuple[Path, int], ...], **chosen: Any) -> Tree:
-        return self.grow_afresh(None, prefer=dict(choices), **chosen)
+        return self.grower.grow(prefer=dict(choices), **chosen)
 
     @property
     def tree(self) -> Tree:
@@ -73,7 +72,7 @@ class TieExplorer(TreeWidget):
 
     def draw(self) -> View:
         tree = self.tree
-        model, picture = tree.model, self.picture(tree)
+        model, picture = tree.model, self.pictures.show(tree)
         asking = [box.node for box in picture.boxes.values() if box.kind == "question"]
         ties = {node: words.equal_best(model, node) for node in asking if words.ties(model, node)}
         self.fill_menus(model, ties)
@@ -87,7 +86,7 @@ class TieExplorer(TreeWidget):
         code = f"prefer={dict(sorted(self.prefer.items()))}"
         html = (
             markup.note(summary + ".")
-            + self.key(f"To grow this tree, pass <code>{escape(code)}</code>")
+            + self.legend(f"To grow this tree, pass <code>{escape(code)}</code>")
             + columns(self.marks(picture, ties).fill(picture.svg))
         )
         return View(f"{summary}\n{code}\n{tree!r}", html)

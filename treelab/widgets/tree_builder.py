@@ -8,17 +8,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from treelab.draw import arithmetic, markup, scatter, tallies, words
+from treelab.draw import arithmetic, bags, markup, scatter, words
 from treelab.draw.chart import Chart
 from treelab.engine import NodeRows
 from treelab.errors import TreelabError
 from treelab.models.builder import Builder, by_hand
 from treelab.structure.questions import Questions, Shape
 from treelab.tree import Tree
-from treelab.widgets.controls import button, checkbox, dropdown, offer, slider
+from treelab.widgets.controls import ThresholdSlider, button, checkbox, dropdown, offer
 from treelab.widgets.explorer import View
 from treelab.widgets.panel import columns
-from treelab.widgets.scoring import Scorer
 from treelab.widgets.tree_widget import TreeWidget
 
 EVERY = -1  # a branch for each category
@@ -38,26 +37,25 @@ class TreeBuilder(TreeWidget):
         validation: float | pd.DataFrame | None = 0.3,
         **options: Any,
     ) -> None:
-        super().__init__(table, target, **options)
-        self.validation = None if validation is None else self.hold_out(validation)
-        if self.criterion and "criterion" not in options:  # It comes before any formula.
+        super().__init__(table, target, validation, **options)
+        # Lesson 0 uses this widget before any criterion has been taught.
+        if self.criterion and "criterion" not in options:
             self.criterion.layout.display = "none"
-        described = {name: self.options.get(name) for name in ("weights", "categorical")}
+        described = {name: options.get(name) for name in ("weights", "categorical")}
         target = self.schema.target.name
-        self.builder = by_hand(self.training, target, algorithm=self.algorithm, **described)
+        self.builder = by_hand(self.training, target, algorithm=self.grower.algorithm, **described)
         self.path: tuple[int, ...] = ()  # of the node to ask at
         self.shown: object = None  # the node and the column that the controls are set up for
-        self.cuts, self.divisible = Questions.none(0), False
+        self.divisible = False
         self.question: Questions | None = None
         self.rows, self.chart = lru_cache(4)(self._rows), lru_cache(4)(self._chart)
         self.finished, self.figures = lru_cache(2)(self._finished), lru_cache(8)(self._figures)
-        self.scorer = Scorer(self.training, self.validation)
 
         names = [(words.name(column.name), i) for i, column in enumerate(self.schema.columns)]
         if not names:
             raise TreelabError("The table needs a column to ask about, besides the target.")
         self.column, self.value = dropdown("Column", names, 0), dropdown("Is it", [], None)
-        self.threshold = slider("Threshold", 0, 0, 1, readout=False)
+        self.threshold = ThresholdSlider()
         self.finish = checkbox("Let the computer finish", False)
         self.panel.on_drag(self.dragged)
         self.asking = button("Ask it", self.ask)
@@ -102,20 +100,19 @@ class TreeBuilder(TreeWidget):
         self.refresh()
 
     def dragged(self, x: float) -> None:
-        if len(self.cuts):
-            self.threshold.value = int(np.abs(self.cuts.value - x).argmin())
+        self.threshold.move_to(x)
 
     def clicked(self, _change: object = None) -> None:
         if self.selection and not self.busy:
             picture, box = self.selection
             self.path = picture.model.nodes.branches(box.node)
             if box.hidden:
-                self.unfold(picture, box)
+                self.pictures.unfold(picture, box)
             self.refresh()
 
     def draw(self) -> View:
         tree, node = self.tree, self.node
-        picture = self.reveal(tree, tree.model.nodes.find(self.path) or 0)
+        picture = self.pictures.reveal(tree, tree.model.nodes.find(self.path) or 0)
         rows = self.rows(self.builder.tree, node)
         self.question = self.propose(rows)
         if rows.summary.pure[0]:
@@ -126,13 +123,13 @@ class TreeBuilder(TreeWidget):
         else:
             asked = arithmetic.wording(rows, self.question)[0].ask()
             preview = markup.note(f"At the outlined node, “{asked}” would give:")
-            if len(self.cuts):
+            if len(self.threshold.candidates):
                 chart = self.chart(rows, self.column.value)
                 preview += chart.svg(chart.upright(self.question.value[0]) + chart.handle())
-            preview += tallies.children(rows, self.question)
+            preview += bags.children(rows, self.question)
         self.asking.disabled = self.question is None
         head, lines = self.comparison(tree)
-        left = self.key("Click a leaf to ask there.") + picture.svg + markup.table(head, lines)
+        left = self.legend("Click a leaf to ask there.") + picture.svg + markup.table(head, lines)
         text = "\n".join([*(" | ".join(line) for line in (head, *lines)), repr(tree)])
         return View(text, columns(left, f'<div style="width:400px">{preview}</div>', firm=1))
 
@@ -140,28 +137,25 @@ class TreeBuilder(TreeWidget):
         """The question that the controls spell out, once they are set up for these rows."""
         position = self.column.value
         column, x = rows.data.schema.columns[position], rows.data.x[position, rows.row]
-        labelled = column.is_nominal
+        nominal = column.is_nominal
         if self.shown != (rows, position):
             self.shown, seen = (rows, position), np.unique(x[~np.isnan(x)])
             self.divisible = len(seen) > 1
-            self.cuts = rows.all_splits[(rows.all_splits.column == position) & (not labelled)]
-            values = [
-                (words.cell(column, code), int(code)) for code in seen[: len(seen) * labelled]
-            ]
+            splits = rows.all_splits
+            self.threshold.candidates = splits[(splits.column == position) & (not nominal)]
+            values = [(words.cell(column, code), int(code)) for code in seen[: len(seen) * nominal]]
             offer(self.value, [("(a branch for each)", EVERY), *values], EVERY)
-            self.threshold.max = max(len(self.cuts) - 1, 1)
-            self.threshold.value = len(self.cuts) // 2
-            self.value.layout.display = None if labelled else "none"
-            self.threshold.layout.display = "none" if labelled else None
+            self.threshold.reset()
+            self.value.layout.display = None if nominal else "none"
+            self.threshold.layout.display = "none" if nominal else None
         if not self.divisible:
             return None
-        if labelled:
+        if nominal:
             each = self.value.value == EVERY
             return Questions.one(
                 position, Shape.EACH if each else Shape.EQUALS, max(self.value.value, 0)
             )
-        at = min(self.threshold.value, len(self.cuts) - 1)
-        return self.cuts[at : at + 1]
+        return self.threshold.question
 
     def comparison(self, tree: Tree) -> tuple[list[str], list[list[str]]]:
         trees = {

@@ -28,5 +28,5 @@ class TreeExplorer(DepthWidget):
             {"text": f"{words.plural(n_leaves, 'leaf', 'leaves')}; {fit}."}
             for n_leaves, fit in self.outcomes(picture, depths)
         ]
-        html = SUMMARY + self.key() + columns(picture.svg)
+        html = SUMMARY + self.legend() + columns(picture.svg)
         return View("", html, [self.slider(picture, depths, slots)])

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from treelab.draw import frames, markup, palette, scatter, tallies, words
+from treelab.draw import bags, frames, markup, palette, scatter, words
 from treelab.draw.axis import Axis
 from treelab.engine import estimate
 from treelab.tables.cases import encode_labelled
@@ -17,7 +17,7 @@ def checks(tree: Tree, rows: pd.DataFrame, which: str) -> View:
     mistakes = confusion(tree, rows, which) if tree.classes else residuals(tree, rows, which)
     importances = tree.importances()
     names = list(map(words.name, importances.index))
-    bars = tallies.bars("Importance", names, importances.to_numpy())
+    bars = bags.bars("Importance", names, importances.to_numpy())
     text = f"{mistakes.text}\n{importances.round(3).to_string()}"
     return View(text, markup.side_by_side(mistakes.html, bars))
 

@@ -9,7 +9,6 @@ from typing import Any
 import ipywidgets
 import pandas as pd
 
-from treelab import prune
 from treelab.draw import markup, words
 from treelab.errors import TreelabError, no_such
 from treelab.formulas.criteria import Criterion
@@ -196,10 +195,9 @@ class Workbench(Explorer):
 
     def cross_validate(self) -> None:
         with self.reporting():
-            explorer, plan = self.explorer, self.plan
+            explorer = self.explorer
             folds = min(10, max(2, round(explorer.data.weight.sum())))
-            options: dict[str, Any] = plan.options | explorer.chosen | {"algorithm": plan.algorithm}
-            result = prune.cross_validate(explorer.training, plan.target, folds, **options)
+            result = explorer.grower.cross_validate(folds, **explorer.chosen)
             explorer.go_to(result.one_se_alpha)
             rule = repr(result).splitlines()[-1]
             self.panel.html = markup.note(f"{folds} folds of the training rows; {rule}.")
@@ -283,7 +281,7 @@ class Workbench(Explorer):
             view = checks(self.tree, explorer.training, "training rows")
         else:
             view = checks(self.tree, explorer.validation, "validation rows")
-        return View(view.text, markup.note(explorer.verdict_on_screen) + view.html)
+        return View(view.text, markup.note(explorer.summary) + view.html)
 
     def show_exports(self) -> View:
         code = self.code

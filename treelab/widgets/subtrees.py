@@ -10,8 +10,7 @@ from treelab.draw.axis import Axis
 from treelab.draw.chart import Chart, line_legend
 from treelab.engine import losses_along
 from treelab.structure.model import Model
-from treelab.structure.nodes import Nodes
-from treelab.tables.arrays import Bools, Floats, Ints
+from treelab.tables.arrays import Bools, Floats
 from treelab.tree import Tree
 from treelab.widgets.scoring import Scorer
 
@@ -33,26 +32,21 @@ def depths_of(model: Model) -> list[int]:
     return [deepest - stop for stop in reversed(thinned(deepest + 1))]
 
 
-def left_standing(nodes: Nodes, cuts: Sequence[Bools]) -> tuple[Bools, Ints]:
-    """For each cut, the nodes that still ask a question, and the number of leaves."""
-    asks = ~(nodes.downwards(np.logical_or, np.transpose(cuts)).T | nodes.is_leaf)
-    return asks, 1 + asks @ (nodes.n_branches - 1)
-
-
-class Trials:
-    """Accuracy for classes, and mean squared error for measurements."""
+class Subtrees:
+    """What each cut leaves of a tree, with its accuracy or its mean squared error."""
 
     def __init__(self, model: Model, cuts: Sequence[Bools], scorer: Scorer) -> None:
         """Of any two `cuts`, one must leave a subtree of what the other leaves."""
         self.cuts, self.classes = cuts, bool(model.schema.classes)
         self.name = "accuracy" if self.classes else "mean squared error"
         self.tree = lru_cache(4)(lambda stop: Tree(model.pruned(cuts[stop])))
-        asks, self.n_leaves = left_standing(model.nodes, cuts)
+        n_leaves = model.nodes.n_leaves_after(np.transpose(cuts))
+        self.n_leaves, times_split = n_leaves[0], (n_leaves > 1).sum(axis=1)
         step = np.argsort(np.argsort(-self.n_leaves, kind="stable"))  # from the largest tree down
 
         scores = []
         for rows in scorer.rows(model):
-            loss = losses_along(model, asks.sum(axis=0), len(cuts), rows)[0]
+            loss = losses_along(model, times_split, len(cuts), rows)[0]
             total = rows.weight.sum()
             scores.append((total - loss if self.classes else loss)[step] / total)
         self.scores: Floats = np.array(scores)

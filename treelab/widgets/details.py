@@ -1,0 +1,27 @@
+"""What a widget says about a node that has been clicked."""
+
+import pandas as pd
+
+from treelab.draw import arithmetic, frames, markup, text, words
+from treelab.draw.outline import Box
+from treelab.engine import NodeRows
+from treelab.structure.model import Model
+from treelab.tables.training import conform
+from treelab.widgets.panel import listing
+
+
+def describe(model: Model, box: Box, training: pd.DataFrame) -> str:
+    """A node's rule, its arithmetic and its rows, as HTML."""
+    if box.kind == "empty":
+        return markup.note("No training row came this way, so it predicts as its parent does.")
+    lines = [f"Node #{model.nodes.id[box.node]}: {text.rule_of(model, box.node)}."]
+    if why := words.why_leaf(model, box.node):
+        lines.append(f"Why it is a leaf: {why}.")
+    if tied := words.ties(model, box.node):
+        lines.append(f"Just as good: {words.listed(tied, 6)}")
+    rows = NodeRows.at(model, conform(training, model.schema), box.node)
+    return (
+        markup.note(" ".join(lines))
+        + arithmetic.of_rows(rows, model.question(box.node)).html
+        + f"<details><summary>Its rows</summary>{listing(frames.rows(rows, training))}</details>"
+    )

@@ -1,0 +1,59 @@
+"""The trees in a widget's panel: folded to fit, and unfolded as the learner clicks."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from functools import lru_cache
+
+from treelab.draw import layout
+from treelab.draw.live_tree import LiveTree
+from treelab.draw.outline import Box, outline
+from treelab.tables.arrays import Floats
+from treelab.tree import Tree
+from treelab.widgets.panel import Panel
+
+LONGEST_PATH = 25  # levels that unfold by themselves
+
+
+class Pictures(dict[str, LiveTree]):
+    """Each picture on show, by the prefix of its nodes' keys. A lone picture's prefix is ""."""
+
+    def __init__(self, panel: Panel, max_depth: int, max_leaves: int) -> None:
+        self.panel, self.max_depth, self.max_leaves = panel, max_depth, max_leaves
+        # For each picture, how many times each node has been unfolded.
+        self.opened: dict[str, Counter[int]] = defaultdict(Counter)
+        self.lay_out = lru_cache(16)(LiveTree)
+        self.render = lru_cache(4)(layout.render)  # Different trees often fold to one picture.
+
+    def show(
+        self,
+        tree: Tree,
+        priority: Floats | None = None,
+        prefix: str = "",
+        along: Collection[int] = (),
+    ) -> LiveTree:
+        """Lay the tree out, folded to fit except `along` some nodes.
+
+        A new tree starts with nothing opened or selected.
+        """
+        if prefix in self and self[prefix].model is not tree.model:
+            self.opened[prefix], self.panel.selected = Counter(), ""
+        nodes, opened = tree.model.nodes, self.opened[prefix] | Counter(along)
+        boxes = outline(nodes, self.max_depth, self.max_leaves, opened, priority)
+        self[prefix] = self.lay_out(tree.model, tuple(boxes), prefix, self.render)
+        return self[prefix]
+
+    def reveal(self, tree: Tree, node: int) -> LiveTree:
+        """Show the tree unfolded as far as this node, and select the node."""
+        picture, key = self.show(tree), f"n{tree.model.nodes.id[node]}"
+        if key not in picture.boxes or picture.boxes[key].hidden:
+            self.unfold_path(tree.model.nodes.path(node))
+        self.panel.selected = key
+        return self.show(tree)
+
+    def unfold_path(self, path: list[int]) -> None:
+        self.opened[""] |= Counter(path[:LONGEST_PATH])
+
+    def unfold(self, picture: LiveTree, box: Box) -> None:
+        self.opened[picture.prefix][box.node] += 1
+        if box.kind == "rest":  # If more branches remain, the same box must take another click.
+            self.panel.selected = ""
