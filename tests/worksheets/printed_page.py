@@ -16,7 +16,7 @@ def sections(html):
 
 def table(section):
     """The rows as dicts, with None for a missing value."""
-    grid = re.search(r'<table class="data">.*?</table>', section)[0]
+    grid = re.search(r'<table class="data">.*?</table>', section, re.DOTALL)[0]
     head, *rows = (
         [text(cell) for cell in re.findall(r"<t[hd]>(.*?)</t[hd]>", line)][1:]
         for line in re.findall(r"<tr>(.*?)</tr>", grid)

@@ -1,7 +1,7 @@
 """Exercise sheets to print, and their answer keys.
 
 A table comes from `generate` or `own_table`. Each of the `topics` sets an exercise on a table,
-and `page` lays the exercises out.
+and the templates in `template/` lay the exercises out.
 """
 
 from treelab.classroom.worksheets.sheet import Worksheet, worksheet

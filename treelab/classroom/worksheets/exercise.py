@@ -1,5 +1,6 @@
 """What a worksheet is made of: tables, and exercises about them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -19,7 +20,7 @@ class Unsuited(TreelabError):
 
 
 @dataclass(frozen=True, eq=False)
-class Printed:
+class PrintedTable:
     """A table as the student sees it."""
 
     caption: str
@@ -27,11 +28,11 @@ class Printed:
 
 
 @dataclass(frozen=True, eq=False)
-class Material:
+class Training:
     """Training rows, for the engine and for the page."""
 
     data: Data
-    printed: Printed
+    printed: PrintedTable
 
     @cached_property
     def tree(self) -> Tree:
@@ -51,7 +52,7 @@ class Validation:
     """Rows to prune with: one for each class that a printed row counts."""
 
     rows: pd.DataFrame
-    printed: Printed
+    printed: PrintedTable
 
 
 @dataclass(frozen=True)
@@ -60,14 +61,17 @@ class Part:
 
     task: str
     answer: str
-    working: str = ""  # HTML
+    working: Sequence[str] = ()  # blocks of HTML, made by treelab.draw
     room: int = 14  # millimetres left to write in
+    working_by_node: Sequence[tuple[str, Sequence[str]]] = ()  # each under a heading
+    tree: Tree | None = None  # drawn on the key, after the working
+    side_by_side: bool = False  # The tree is drawn beside the working instead.
 
 
 @dataclass(frozen=True)
 class Exercise:
     title: str
-    table: Printed
+    table: PrintedTable
     rules: str  # the conventions, on which books differ
     parts: list[Part]
     given: Tree | None = None  # drawn on the student's sheet too

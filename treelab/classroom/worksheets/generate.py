@@ -11,8 +11,8 @@ import pandas as pd
 from numpy.random import RandomState
 
 from treelab import prune
-from treelab.classroom.worksheets.contest import Contest, contests
-from treelab.classroom.worksheets.exercise import Material, Printed, Validation
+from treelab.classroom.worksheets.candidates import Candidates, candidates_by_node
+from treelab.classroom.worksheets.exercise import PrintedTable, Training, Validation
 from treelab.classroom.worksheets.stories import CLASS_TRENDS, NUMBER_TRENDS, STORIES, Story, Trend
 from treelab.structure.questions import Shape
 from treelab.tables.arrays import Bools, Ints
@@ -23,22 +23,22 @@ CLASSES = ("yes", "no")
 CLEAR_VOTE = 0.1  # rows; where values are missing, votes are fractional
 
 
-def categories(seed: int) -> Material:
+def categories(seed: int) -> Training:
     """Twelve rows whose ID3 tree asks three questions, and whose root is clear by every score."""
     random, story = stream(seed, 1), story_for(seed, 0)
     while True:
-        material = with_three_questions(random, story)
+        training = with_three_questions(random, story)
         criteria = "misclassification", "gini", "gain_ratio"
-        if all(Contest(material.root(criterion)).is_clear for criterion in criteria):
-            return material
+        if all(Candidates(training.root(criterion)).is_clear for criterion in criteria):
+            return training
 
 
-def to_prune(seed: int) -> tuple[Material, Validation]:
+def to_prune(seed: int) -> tuple[Training, Validation]:
     """A tree, and eight rows that cut it back in part, with no decision left level."""
     random, story = stream(seed, 2), story_for(seed, 1)
     while True:
-        material = with_three_questions(random, story)
-        tree, nodes = material.tree, material.tree.model.nodes
+        training = with_three_questions(random, story)
+        tree, nodes = training.tree, training.tree.model.nodes
         # The new rows follow the tree without its last question, and one of them is noise.
         last = np.flatnonzero(~nodes.is_leaf)[-1]
         truth = Tree(tree.model.pruned(nodes.id == last))
@@ -49,61 +49,61 @@ def to_prune(seed: int) -> tuple[Material, Validation]:
             steps = prune.holdout_steps(tree, rows)
             decided = (steps.score_as_leaf != steps.score_as_split).all()
             if decided and steps.cut.any() and not steps.cut.iloc[-1]:
-                return material, Validation(rows, Printed(story.caption, rows))
+                return training, Validation(rows, PrintedTable(story.caption, rows))
 
 
-def with_gaps(seed: int) -> Material:
+def with_gaps(seed: int) -> Training:
     """Ten rows, in which each column has lost two values."""
     random, story = stream(seed, 3), story_for(seed, 2)
     while True:
         codes = cases(random, story, 10)
         yes = likeliest(random, codes, random.choice([4, 6]))
         codes[random.permutation(10)[:6], [0, 0, 1, 1, 2, 2]] = -1
-        material = labelled(story, codes, yes)
-        contest = Contest(material.root())
-        if len(contest) == 3 and contest.is_clear:
-            stump = material.grown(max_depth=1)
+        training = labelled(story, codes, yes)
+        candidates = Candidates(training.root())
+        if len(candidates) == 3 and candidates.is_clear:
+            stump = training.grown(max_depth=1)
             if has_clear_votes(stump) and stump.model.errors[1:].sum() >= 1:
-                return material
+                return training
 
 
-def numbers(seed: int) -> Material:
+def numbers(seed: int) -> Training:
     """Eight rows along which the class changes three times."""
     random = stream(seed, 4)
     trend = CLASS_TRENDS[random.randint(len(CLASS_TRENDS))]
     while True:
         changes = np.sort(random.permutation(7)[:3]) + 1
         yes = changes.searchsorted(np.arange(8), "right") % 2 == 1
-        material = along(random, trend, labels(yes))
-        contest = Contest(material.root(), Shape.AT_MOST)
-        if yes.sum() in (3, 5) and contest.is_clear and has_clear_votes(material.grown(1)):
-            return material
+        training = along(random, trend, labels(yes))
+        candidates = Candidates(training.root(), Shape.AT_MOST)
+        if yes.sum() in (3, 5) and candidates.is_clear and has_clear_votes(training.grown(1)):
+            return training
 
 
-def measurements(seed: int) -> Material:
+def measurements(seed: int) -> Training:
     """Six rows with a whole mean, whose tree asks a second question on each side."""
     random = stream(seed, 5)
     trend = NUMBER_TRENDS[random.randint(len(NUMBER_TRENDS))]
     while True:
         y = 4 + random.randint(1, 9, 6).cumsum()
         if y.sum() % 6 == 0:
-            material = along(random, trend, pd.Series(y))
-            if material.tree.n_leaves == 4 and has_clear_questions(material):
-                return material
+            training = along(random, trend, pd.Series(y))
+            if training.tree.n_leaves == 4 and has_clear_questions(training):
+                return training
 
 
-def with_three_questions(random: RandomState, story: Story) -> Material:
+def with_three_questions(random: RandomState, story: Story) -> Training:
     while True:
         codes = cases(random, story, 12)
-        material = labelled(story, codes, likeliest(random, codes, random.choice([5, 7])))
-        tree = material.tree
+        training = labelled(story, codes, likeliest(random, codes, random.choice([5, 7])))
+        tree = training.tree
         three = (~tree.model.nodes.is_leaf).sum() == 3
-        if three and has_clear_votes(tree) and has_clear_questions(material):
-            return material
+        if three and has_clear_votes(tree) and has_clear_questions(training):
+            return training
 
 
-def has_clear_questions(material: Material) -> bool:
-    return all(contest.is_clear for contest in contests(material).values())
+def has_clear_questions(training: Training) -> bool:
+    return all(candidates.is_clear for candidates in candidates_by_node(training).values())
 
 
 def has_clear_votes(tree: Tree) -> bool:
@@ -146,12 +146,14 @@ def labels(yes: Bools) -> pd.Series:
     return pd.Series(pd.Categorical.from_codes(np.where(yes, 0, 1), pd.Index(CLASSES)))
 
 
-def labelled(story: Story, codes: Ints, yes: Bools) -> Material:
+def labelled(story: Story, codes: Ints, yes: Bools) -> Training:
     table = frame(story, codes).assign(**{story.target: labels(yes)})
-    return Material(prepare(table), Printed(story.caption, table))
+    return Training(prepare(table), PrintedTable(story.caption, table))
 
 
-def along(random: RandomState, trend: Trend, y: pd.Series) -> Material:
+def along(random: RandomState, trend: Trend, y: pd.Series) -> Training:
     x = np.sort(random.permutation(np.array(trend.values))[: len(y)])
     table = pd.DataFrame({trend.column: x, trend.target: y})
-    return Material(prepare(table, regression=y.dtype != "category"), Printed(trend.caption, table))
+    return Training(
+        prepare(table, regression=y.dtype != "category"), PrintedTable(trend.caption, table)
+    )

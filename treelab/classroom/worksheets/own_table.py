@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from treelab.classroom.worksheets.exercise import Material, Printed, Validation
+from treelab.classroom.worksheets.exercise import PrintedTable, Training, Validation
 from treelab.draw import words
 from treelab.errors import TreelabError, quote
 from treelab.models.algorithms import prepare_for, regression_tree
@@ -66,9 +66,9 @@ class Layout:
         return text
 
 
-def material(
+def training(
     table: pd.DataFrame, layout: Layout, categorical: Sequence[Hashable], regression: bool | None
-) -> Material:
+) -> Training:
     """With `regression=None`, the target's values decide."""
     rows, target, weights = layout.as_rows(table)
     options: dict[str, Any] = {"weights": weights, "categorical": categorical}
@@ -76,15 +76,15 @@ def material(
     name, classes = data.schema.target.name, data.schema.classes
     numbered = name not in categorical and kind_of(named_columns(rows)[name]) == "number"
     if regression is None and numbered and len(classes) > MOST_CLASSES:
-        return material(table, layout, categorical, regression=True)
+        return training(table, layout, categorical, regression=True)
     if not classes:  # A regression tree asks about ordered categories in their order.
         _, data = prepare_for(regression_tree, rows, target, options)
-    made = Material(data, Printed(layout.caption(data), table))
+    made = Training(data, PrintedTable(layout.caption(data), table))
     check(made)
     return made
 
 
-def validation(table: pd.DataFrame, layout: Layout, training: Material) -> Validation:
+def validation(table: pd.DataFrame, layout: Layout, training: Training) -> Validation:
     rows, schema = layout.as_rows(table)[0], training.data.schema
     columns = named_columns(rows)
     usable_rows(columns, schema.target.name, schema.weights)  # refuses bad counts
@@ -95,10 +95,12 @@ def validation(table: pd.DataFrame, layout: Layout, training: Material) -> Valid
                 f"In the validation rows, {quote(column.name)} has a gap or a value that the "
                 "training rows lack. Correct it, or leave that row out."
             )
-    return Validation(rows, Printed("Validation rows, which the tree was not grown from.", table))
+    return Validation(
+        rows, PrintedTable("Validation rows, which the tree was not grown from.", table)
+    )
 
 
-def check(made: Material) -> None:
+def check(made: Training) -> None:
     data = made.data
     schema, target = data.schema, quote(data.schema.target.name)
     if data.n_unlabelled:

@@ -7,8 +7,9 @@ from typing import Any
 
 import pandas as pd
 
-from treelab.classroom.worksheets import generate, own_table, page
-from treelab.classroom.worksheets.exercise import Exercise, Material, Unsuited, Validation
+from treelab.classroom.worksheets import generate, own_table
+from treelab.classroom.worksheets.exercise import Exercise, Training, Unsuited, Validation
+from treelab.classroom.worksheets.page import TEMPLATES
 from treelab.classroom.worksheets.topics import TOPICS, missing, pruning, scores, trees
 from treelab.draw import words
 from treelab.errors import TreelabError, check_number, no_such, quote
@@ -18,7 +19,7 @@ SEEDS = 2**32
 ADVICE = "Show your working. Logarithms are base 2. Give scores to three decimals."
 ROUNDING = "The key rounds only to print, so a hand result may differ in the last digit."
 
-SETTERS: dict[str, Callable[[Material], Exercise]] = {
+EXERCISE_FOR: dict[str, Callable[[Training], Exercise]] = {
     "entropy": scores.entropy,
     "id3": trees.id3,
     "gain_ratio": scores.gain_ratio,
@@ -43,21 +44,22 @@ class Worksheet:
 
     def to_html(self, answers: bool = False) -> str:
         """A whole page that needs no network: the student's sheet, or the key."""
-        return page.document(self._title(answers), self._body(answers))
+        return self._render("page.html.j2", answers)
 
     def save(self, path: storage.FilePath, answers: bool = False) -> None:
         """Write the page, to open in a browser and print."""
         storage.write_whole(path, self.to_html(answers).encode("utf-8"))
 
-    def _title(self, answers: bool) -> str:
-        return f"{self.title}: answer key" if answers else self.title
-
-    def _body(self, answers: bool) -> str:
-        advice = f"{self.advice} {ROUNDING}" if answers else self.advice
-        return page.body(self._title(answers), advice, list(self.exercises.values()), answers)
+    def _render(self, template: str, answers: bool) -> str:
+        return TEMPLATES.get_template(template).render(
+            title=f"{self.title}: answer key" if answers else self.title,
+            advice=f"{self.advice} {ROUNDING}" if answers else self.advice,
+            exercises=list(self.exercises.values()),
+            answers=answers,
+        )
 
     def _repr_html_(self) -> str:
-        return self._body(answers=False)
+        return self._render("sheet.html.j2", answers=False)
 
     def __repr__(self) -> str:
         return f"{self.title} ({', '.join(self.topics)})"
@@ -103,9 +105,13 @@ def worksheet(
 
     layout = own_table.Layout(target, weights, as_list(class_counts))
     regression = True if wanted == ["regression"] else None
-    material = own_table.material(table, layout, as_list(categorical), regression)
-    held_out = None if validation is None else own_table.validation(validation, layout, material)
-    return Worksheet(title, f"{ADVICE} {tie_rule(material)}", suited(material, held_out, wanted))
+    training = own_table.training(table, layout, as_list(categorical), regression)
+    validation_rows = (
+        None if validation is None else own_table.validation(validation, layout, training)
+    )
+    return Worksheet(
+        title, f"{ADVICE} {tie_rule(training)}", suited(training, validation_rows, wanted)
+    )
 
 
 def generated(seed: int, topics: list[str]) -> dict[str, Exercise]:
@@ -118,30 +124,30 @@ def generated(seed: int, topics: list[str]) -> dict[str, Exercise]:
     return {
         topic: pruning.pruning(*generate.to_prune(seed), tree_given=True)
         if topic == "pruning"
-        else SETTERS[topic](tables.get(topic, shared)(seed))
+        else EXERCISE_FOR[topic](tables.get(topic, shared)(seed))
         for topic in topics
     }
 
 
 def suited(
-    material: Material, validation: Validation | None, wanted: list[str]
+    training: Training, validation: Validation | None, wanted: list[str]
 ) -> dict[str, Exercise]:
     """The exercises that were asked for or, if none were, all that this table allows."""
     exercises: dict[str, Exercise] = {}
     if "pruning" in wanted:  # The student prunes the tree that they have just grown.
         wanted = chosen([*wanted, "id3"])
 
-    def prune(material: Material) -> Exercise:
+    def prune(training: Training) -> Exercise:
         if validation is None:
             raise Unsuited("it needs rows that the tree was not grown from. Give validation rows.")
         if "id3" not in exercises:
             raise Unsuited('it needs the tree from "id3". Choose another topic.')
-        return pruning.pruning(material, validation, tree_given=False)
+        return pruning.pruning(training, validation, tree_given=False)
 
     refusals: dict[str, list[str]] = {}  # the topics refused for each reason
     for topic in wanted or TOPICS:
         try:
-            exercises[topic] = SETTERS.get(topic, prune)(material)
+            exercises[topic] = EXERCISE_FOR.get(topic, prune)(training)
         except Unsuited as reason:
             refusals.setdefault(str(reason), []).append(quote(topic))
     if not exercises or (wanted and refusals):
@@ -155,8 +161,8 @@ def suited(
     return exercises
 
 
-def tie_rule(material: Material) -> str:
-    schema = material.data.schema
+def tie_rule(training: Training) -> str:
+    schema = training.data.schema
     rule = "If questions tie, take the column further left, then the lower threshold."
     if schema.classes:
         classes = ", ".join(map(words.name, schema.classes))

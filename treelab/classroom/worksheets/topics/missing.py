@@ -2,24 +2,23 @@
 
 import numpy as np
 
-from treelab.classroom.worksheets.contest import Contest, check_effort
-from treelab.classroom.worksheets.exercise import MOST_ROOM, Exercise, Material, Part, Unsuited
-from treelab.classroom.worksheets.page import figure
+from treelab.classroom.worksheets.candidates import Candidates, check_effort
+from treelab.classroom.worksheets.exercise import MOST_ROOM, Exercise, Part, Training, Unsuited
 from treelab.classroom.worksheets.topics import needs
 from treelab.classroom.worksheets.topics.scores import MIDPOINTS
 from treelab.classroom.worksheets.topics.trees import place, tied_vote
 from treelab.draw import arithmetic, words
 
 
-def missing(material: Material) -> Exercise:
-    needs.classes(material)
-    if not np.isnan(material.data.x).any():
+def missing(training: Training) -> Exercise:
+    needs.classes(training)
+    if not np.isnan(training.data.x).any():
         raise Unsuited("no value is missing. Empty a few cells, or choose another topic.")
-    contest, stump = Contest(material.root()), material.grown(max_depth=1)
-    check_effort(contest)
+    candidates, stump = Candidates(training.root()), training.grown(max_depth=1)
+    check_effort(candidates)
     model, nodes = stump.model, stump.model.nodes
     classes = [words.name(label) for label in stump.classes]
-    known = contest.rows.divide(nodes.questions[:1])
+    known = candidates.rows.divide(nodes.questions[:1])
     unknown = nodes.value[0] - known.value.sum(axis=0)
 
     shares, leaves, steps = [], [], []
@@ -40,9 +39,9 @@ def missing(material: Material) -> Exercise:
     parts = [
         Part(
             "Find the information gain of each column, and choose the best question.",
-            f"{contest.results()}\n{contest.verdict()}",
-            contest.working(),
-            room=min(30 * len(material.data.x), MOST_ROOM),
+            f"{candidates.results()}\n{candidates.decision()}",
+            candidates.working(),
+            room=min(30 * len(training.data.x), MOST_ROOM),
         ),
         Part(
             "If a row has no answer to that question, what share of it goes down each branch?",
@@ -52,8 +51,9 @@ def missing(material: Material) -> Exercise:
             "Stop after that one question. Find the weight of each class in each leaf, and the "
             "class that the leaf predicts.",
             "\n".join(leaves),
-            f'<div class="working">{sums}</div>{figure(stump)}',
+            [sums],
             room=36,
+            tree=stump,
         ),
     ]
     rules = (
@@ -61,5 +61,5 @@ def missing(material: Material) -> Exercise:
         "multiply by their share of all the rows. A row with no answer goes down every branch, "
         "shared in proportion to the known rows that each takes."
     )
-    rules += f" {MIDPOINTS}" if len(material.data.numeric) else ""
-    return Exercise("Missing values", material.printed, rules, parts)
+    rules += f" {MIDPOINTS}" if len(training.data.numeric) else ""
+    return Exercise("Missing values", training.printed, rules, parts)

@@ -1,17 +1,16 @@
 """Pruning a tree with validation rows."""
 
 from treelab import prune
-from treelab.classroom.worksheets.exercise import Exercise, Material, Part, Validation
-from treelab.classroom.worksheets.page import figure
+from treelab.classroom.worksheets.exercise import Exercise, Part, Training, Validation
 from treelab.classroom.worksheets.topics.trees import place, tied_vote
 from treelab.draw import markup, words
 from treelab.tables.training import encode_target
 from treelab.tree import Tree
 
 
-def pruning(material: Material, validation: Validation, *, tree_given: bool) -> Exercise:
-    """If the tree is not given, it is the one that the student has grown from the material."""
-    tree, weights = material.tree, material.data.schema.weights
+def pruning(training: Training, validation: Validation, *, tree_given: bool) -> Exercise:
+    """If the tree is not given, it is the one that the student has grown from these rows."""
+    tree, weights = training.tree, training.data.schema.weights
     model, rows = tree.model, validation.rows
     pruned = prune.by_holdout(tree, rows)
     total = len(rows) if weights is None else rows[weights].sum()
@@ -22,17 +21,17 @@ def pruning(material: Material, validation: Validation, *, tree_given: bool) -> 
     decisions = []
     for step in prune.holdout_steps(tree, rows).to_dict("records"):
         node, kept, cut = step["node"], step["score_as_split"], step["score_as_leaf"]
-        verdict = "Cut." if step["cut"] else "Keep."
-        verdict += " Tie: a cut must do strictly better." if kept == cut else ""
+        decision = "Cut." if step["cut"] else "Keep."
+        decision += " Tie: a cut must do strictly better." if kept == cut else ""
         decisions.append(
             f"{place(model, node)} — {right(kept)} right with “{step['question']}”, {right(cut)} "
-            f"with the leaf “{words.prediction(model, node)}”. {verdict}{tied_vote(model, node)}"
+            f"with the leaf “{words.prediction(model, node)}”. {decision}{tied_vote(model, node)}"
         )
     parts = [
         Part(
             "How many of the validation rows does the tree get right?",
             right(tree.score(rows)) + ".",
-            predictions(tree, validation),
+            [predictions(tree, validation)],
             room=8,
         ),
         Part(
@@ -45,8 +44,10 @@ def pruning(material: Material, validation: Validation, *, tree_given: bool) -> 
         Part(
             "Draw the pruned tree. How many validation rows does it get right?",
             f"{words.plural(pruned.n_leaves, 'leaf', 'leaves')}; {right(pruned.score(rows))}.",
-            markup.side_by_side(figure(pruned), predictions(pruned, validation)),
+            [predictions(pruned, validation)],
             room=32,
+            tree=pruned,
+            side_by_side=True,
         ),
     ]
     rules = (
@@ -78,5 +79,4 @@ def predictions(tree: Tree, validation: Validation) -> str:
         for i, (actual, predicted, n) in enumerate(cases)
         if n
     ]
-    table = markup.table(["row", "class", "predicted", "rows right"], lines)
-    return f'<div class="working">{table}</div>'
+    return markup.table(["row", "class", "predicted", "rows right"], lines)

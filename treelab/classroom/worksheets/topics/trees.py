@@ -1,12 +1,9 @@
 """Growing a whole tree, for classes or for measurements."""
 
-from html import escape
-
 import numpy as np
 
-from treelab.classroom.worksheets.contest import Contest, block, check_effort, contests
-from treelab.classroom.worksheets.exercise import Exercise, Material, Part, Unsuited
-from treelab.classroom.worksheets.page import figure
+from treelab.classroom.worksheets.candidates import Candidates, candidates_by_node, check_effort
+from treelab.classroom.worksheets.exercise import Exercise, Part, Training, Unsuited
 from treelab.classroom.worksheets.topics import needs
 from treelab.classroom.worksheets.topics.scores import MIDPOINTS
 from treelab.draw import arithmetic, words
@@ -17,17 +14,17 @@ from treelab.structure.nodes import Reason
 from treelab.tree import Tree
 
 
-def id3(material: Material) -> Exercise:
-    needs.classes(material)
-    needs.no_gaps(material)
-    tree, held = material.tree, contests(material)
-    check_effort(*held.values())
+def id3(training: Training) -> Exercise:
+    needs.classes(training)
+    needs.no_gaps(training)
+    tree, by_node = training.tree, candidates_by_node(training)
+    check_effort(*by_node.values())
     parts = [
         Part(
             "Grow the tree. At each node that you split, give the gain of every question left. "
             "You may reuse gains that you have already found.",
-            choices(tree.model, held),
-            growth(tree.model, held),
+            choices(tree.model, by_node),
+            working_by_node=growth(tree.model, by_node),
             room=88,
         ),
         drawing_part("Draw the tree, with the class that each leaf predicts.", tree, room=55),
@@ -37,38 +34,38 @@ def id3(material: Material) -> Exercise:
         "value. Stop when the rows are of one class, or no question separates them. A leaf "
         "predicts its commonest class, and a branch with no rows predicts as its parent would."
     )
-    rules += f" {MIDPOINTS}" if len(material.data.numeric) else ""
-    return Exercise("A whole ID3 tree", material.printed, rules, parts)
+    rules += f" {MIDPOINTS}" if len(training.data.numeric) else ""
+    return Exercise("A whole ID3 tree", training.printed, rules, parts)
 
 
-def regression(material: Material) -> Exercise:
-    target = material.data.schema.target
+def regression(training: Training) -> Exercise:
+    target = training.data.schema.target
     if target.categories:
         raise Unsuited(
             f"it needs measurements, and {quote(target.name)} holds classes. Choose another "
             'topic or, if the classes are amounts, choose "regression" alone.'
         )
-    needs.no_gaps(material)
-    tree, held = material.tree, contests(material)
-    check_effort(*held.values())
-    model, root = tree.model, held.pop(0)
+    needs.no_gaps(training)
+    tree, by_node = training.tree, candidates_by_node(training)
+    check_effort(*by_node.values())
+    model, root = tree.model, by_node.pop(0)
     spread = arithmetic.of_rows(root.rows)
     parts = [
         Part(
             f"Find the mean and the variance of “{words.name(target.name)}”.",
             f"Mean: {words.prediction(model, 0)}; variance: {words.decimal(spread.value)}.",
-            block(spread),
+            [spread.html],
         ),
         Part(
             "Find the gain of every possible first question, and choose the best.",
-            f"{root.results()}\n{root.verdict()}",
+            f"{root.results()}\n{root.decision()}",
             root.working(),
             room=150,
         ),
         Part(
             "Do the same once more in each branch, if its rows can be split.",
-            choices(model, held) or "Neither branch can be split.",
-            growth(model, held),
+            choices(model, by_node) or "Neither branch can be split.",
+            working_by_node=growth(model, by_node),
             room=130,
         ),
         drawing_part("Draw this tree, with the number that each leaf predicts.", tree, room=70),
@@ -79,13 +76,13 @@ def regression(material: Material) -> Exercise:
         "branches, weighted by their rows. A leaf predicts its mean. Ask of a number whether it "
         "is at most (<=) a threshold, halfway between two neighbouring values at that node."
     )
-    if material.data.schema.n_categories.any():
+    if training.data.schema.n_categories.any():
         rules += " Ask of a category whether it equals one value."
-    for column in material.data.schema.columns:
+    for column in training.data.schema.columns:
         if column.ordered:
             order = " < ".join(map(words.name, column.categories))
             rules += f" Ask of “{words.name(column.name)}” whether it is at most a value: {order}."
-    return Exercise("A regression tree", material.printed, rules, parts)
+    return Exercise("A regression tree", training.printed, rules, parts)
 
 
 def place(model: Model, node: int) -> str:
@@ -98,18 +95,15 @@ def place(model: Model, node: int) -> str:
     return "Where " + " and ".join(answers) if node else "At the root"
 
 
-def choices(model: Model, held: dict[int, Contest]) -> str:
+def choices(model: Model, by_node: dict[int, Candidates]) -> str:
     return "\n".join(
-        f"{place(model, node)} — {contest.results()} {contest.verdict()}"
-        for node, contest in held.items()
+        f"{place(model, node)} — {candidates.results()} {candidates.decision()}"
+        for node, candidates in by_node.items()
     )
 
 
-def growth(model: Model, held: dict[int, Contest]) -> str:
-    return "".join(
-        f"<h3>{escape(place(model, node))}</h3>{contest.working()}"
-        for node, contest in held.items()
-    )
+def growth(model: Model, by_node: dict[int, Candidates]) -> list[tuple[str, list[str]]]:
+    return [(place(model, node), candidates.working()) for node, candidates in by_node.items()]
 
 
 def drawing_part(task: str, tree: Tree, room: int) -> Part:
@@ -121,7 +115,7 @@ def drawing_part(task: str, tree: Tree, room: int) -> Part:
             f"{place(model, node)}, a branch with no rows predicts "
             f"{words.prediction(model, node)}.{tied_vote(model, node)}"
         )
-    return Part(task, "\n".join(lines), figure(tree), room=room)
+    return Part(task, "\n".join(lines), room=room, tree=tree)
 
 
 def remark(model: Model, leaf: int) -> str:

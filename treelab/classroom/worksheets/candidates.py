@@ -1,11 +1,11 @@
-"""The questions that compete at one node, as a student would compare them."""
+"""The candidate splits of one node, as a student would compare them."""
 
 from functools import cached_property
 
 import numpy as np
 
-from treelab.classroom.worksheets.exercise import Material, Unsuited
-from treelab.draw import arithmetic, markup, words
+from treelab.classroom.worksheets.exercise import Training, Unsuited
+from treelab.draw import arithmetic, words
 from treelab.engine import NodeRows, Splits
 from treelab.structure.questions import Shape
 from treelab.tables.arrays import Floats
@@ -14,17 +14,17 @@ CLEAR_LEAD = 0.01  # Rounding each step to three decimals cannot close a lead of
 MOST_SPLITS = 50  # to work out in one exercise
 
 
-class Contest:
-    """`only` holds the contest to the columns of categories, or to those of numbers."""
+class Candidates:
+    """With `only`, just the splits of one shape: on categories, or on numbers."""
 
     def __init__(self, rows: NodeRows, only: Shape | None = None) -> None:
         every = rows.all_splits
-        entered = [
+        kept = [
             i
             for i in every.in_order()
             if only in (None, every.shape[i]) and worth_trying(rows, every, i)
         ]
-        self.rows, self.splits = rows, every[np.array(entered, np.intp)]
+        self.rows, self.splits = rows, every[np.array(kept, np.intp)]
         self.scores: Floats = rows.scores(self.splits)
 
     def __len__(self) -> int:
@@ -48,7 +48,7 @@ class Contest:
         best = np.sort(self.scores)[-2:]
         return len(best) < 2 or round(best[1] - best[0], 9) >= CLEAR_LEAD
 
-    def verdict(self) -> str:
+    def decision(self) -> str:
         first, *others = self.winners
         if others:
             return (
@@ -67,8 +67,8 @@ class Contest:
         scores = (words.decimal(working.value) for working in self.worked)
         return "; ".join(map("“{}?” {}".format, self.names, scores)) + "."
 
-    def working(self) -> str:
-        return "".join(map(block, self.worked))
+    def working(self) -> list[str]:
+        return [working.html for working in self.worked]
 
 
 def worth_trying(rows: NodeRows, splits: Splits, i: int) -> bool:
@@ -81,20 +81,16 @@ def worth_trying(rows: NodeRows, splits: Splits, i: int) -> bool:
     return True
 
 
-def contests(material: Material) -> dict[int, Contest]:
-    """The contest at each node of the tree that asks a question."""
-    model = material.tree.model
+def candidates_by_node(training: Training) -> dict[int, Candidates]:
+    """The candidates at each node of the tree that asks a question."""
+    model = training.tree.model
     asking = np.flatnonzero(~model.nodes.is_leaf).tolist()
-    return {node: Contest(NodeRows.at(model, material.data, node)) for node in asking}
+    return {node: Candidates(NodeRows.at(model, training.data, node)) for node in asking}
 
 
-def check_effort(*held: Contest) -> None:
-    if (n := sum(map(len, held))) > MOST_SPLITS:
+def check_effort(*nodes: Candidates) -> None:
+    if (n := sum(map(len, nodes))) > MOST_SPLITS:
         raise Unsuited(
             f"it takes {n} splits to work out, and {MOST_SPLITS} is the most to do by hand. "
             "Leave out some rows or columns."
         )
-
-
-def block(working: markup.Shown) -> str:
-    return f'<div class="working">{working.html}</div>'
