@@ -197,7 +197,7 @@ def test_missing_data(open_lesson):
     expect(case.node("n3").locator(".badge")).to_have_text("0.6")
     expect(case.node("n7").locator(".badge")).to_have_text("0.4")
     case.type("pages_viewed", "many")
-    case.shows('I cannot read "many"')
+    case.shows('Column "pages_viewed" takes numbers, not "many"')
     case.type("pages_viewed", "18 to 20")
     case.shows("Prediction: Basic")
     case.type("pages_viewed", "20 to 25")
