@@ -210,7 +210,7 @@ def test_progress_shows_and_an_interruption_leaves_it_usable(monkeypatch):
             shown.append(change["new"])
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(status, "PATIENCE", 0)
+    monkeypatch.setattr(status, "DELAY", 0)
     bench.status.line.observe(interrupt, "value")
     go(bench, 3)
     assert "<progress" in shown[0] and bench.problem == status.INTERRUPTED

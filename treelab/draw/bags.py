@@ -29,10 +29,7 @@ def bag(title: str, counts: Floats, each: int, *, large: bool) -> str:
 def children(rows: NodeRows, question: Questions) -> str:
     """A bag of rows for each answer."""
     classes, answer = rows.data.schema.classes, rows.answers(question)
-    asked, each = (
-        arithmetic.wording(rows, question)[0],
-        rows_per_item(rows.weight.sum()),
-    )
+    asked, each = arithmetic.wording(rows, question)[0], rows_per_item(rows.weight.sum())
     kinds = rows.data.y[rows.row] if classes else np.zeros(len(answer), np.intp)
     branches = sorted(np.unique(answer), key=lambda branch: branch == UNKNOWN)
     bags = []

@@ -11,7 +11,7 @@ from treelab.draw.axis import Axis, Ticks
 from treelab.tables.arrays import Floats
 
 DASHES = ("none", "7 4", "2 3", "9 3 2 3")
-LETTERING = f'font-family="Arial, sans-serif" font-size="11.5" fill="{palette.INK}"'
+FONT = f'font-family="Arial, sans-serif" font-size="11.5" fill="{palette.INK}"'
 
 
 class Chart:
@@ -56,7 +56,7 @@ class Chart:
     def down(self, y: ArrayLike) -> Floats:
         return self.bottom + self.y.along(y) * (self.top - self.bottom)
 
-    def stamp(self, x: Floats, y: Floats, outline: str, colour: str, radius: float) -> None:
+    def add_points(self, x: Floats, y: Floats, outline: str, colour: str, radius: float) -> None:
         """Add a shape at each point to the backdrop. `outline` is one of `palette.OUTLINES`."""
         places = (self.place(x, y) / radius).tolist()
         shapes = "".join(f"M{across:.2f},{down:.2f}{outline}" for across, down in places)
@@ -68,10 +68,10 @@ class Chart:
     def line(self, x: ArrayLike, y: ArrayLike, colour: str = palette.INK, dash: int = 0) -> str:
         return polyline(self.place(x, y).tolist(), colour, dash)
 
-    def upright(self, x: float) -> str:
-        return self.uprights([x], self.y.low, self.y.high)[0]
+    def vertical(self, x: float) -> str:
+        return self.verticals([x], self.y.low, self.y.high)[0]
 
-    def uprights(
+    def verticals(
         self, x: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str = palette.ACCENT
     ) -> list[str]:
         ends = zip(self.place(x, low).tolist(), self.place(x, high).tolist(), strict=True)
@@ -87,9 +87,9 @@ class Chart:
         ]
 
     def markers(self, x: ArrayLike, curves: dict[str, Floats]) -> list[str]:
-        """For each x, an upright line, with a dot where it meets the curve of each colour."""
+        """For each x, a vertical line, with a dot where it meets the curve of each colour."""
         dots = (self.dots(x, y, colour) for colour, y in curves.items())
-        parts = zip(self.uprights(x, self.y.low, self.y.high), *dots, strict=True)
+        parts = zip(self.verticals(x, self.y.low, self.y.high), *dots, strict=True)
         return list(map("".join, parts))
 
     def area(self, x: ArrayLike, y: ArrayLike, attributes: str, tag: str = "rect") -> str:
@@ -106,7 +106,7 @@ class Chart:
         ]
 
     def handle(self) -> str:
-        """A sheet over the chart that reports the x at which it is pressed or dragged."""
+        """An invisible rectangle that reports the x at which the chart is pressed or dragged."""
         x, y = (self.x.low, self.x.high), (self.y.low, self.y.high)
         return self.area(x, y, f'data-drag="{float(x[0])} {float(x[1])}" fill="transparent"')
 
@@ -117,7 +117,7 @@ class Chart:
             f'<svg role="group" aria-label="{about}" width="{width}" height="{height}" '
             f'viewBox="0 0 {width} {height}" xmlns="http://www.w3.org/2000/svg">'
             f'<rect width="{width}" height="{height}" rx="4" fill="white"/>'
-            f'{under}<g pointer-events="none" {LETTERING}>{self.backdrop}</g>{over}</svg>'
+            f'{under}<g pointer-events="none" {FONT}>{self.backdrop}</g>{over}</svg>'
         )
 
 

@@ -51,7 +51,7 @@ def to_svg(dot: str, description: str) -> str:
 
 @cache
 def start_graphviz() -> None:
-    """The first layout reads the system's font settings, and on Linux it grumbles about them."""
+    """The first layout reads the system's font settings, and on Linux prints warnings."""
     with without_lines(b"Fontconfig warning"):
         pygraphviz.AGraph().from_string("graph { a }").draw(format="svg", prog="dot")
 

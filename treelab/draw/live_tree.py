@@ -16,7 +16,7 @@ from treelab.tables.arrays import Bools, Floats, Ints
 STYLE = " ".join((files("treelab.draw") / "live_tree.css").read_text(encoding="utf-8").split())
 HEADROOM = 10  # for the root's badge
 SCALE, SMALLEST_SCALE = 1.15, 0.72  # Below the smallest, a picture scrolls and shrinks no more.
-LETTER = 7  # about the width of a bold one
+LETTER_WIDTH = 7  # roughly, in bold
 
 # The parts of Graphviz's SVG. A user's text cannot pass for one: its < and " are escaped.
 CANVAS = re.compile(r'viewBox="\S+ \S+ (\S+) (\S+)".*?translate\((\S+) (\S+)\)', re.DOTALL)
@@ -123,7 +123,7 @@ class LiveTree:
             f'<g data-key="{key}" class="node" role="button" tabindex="0" '
             f'style="--tint:{dot.tint(model, box.node)}">'
             + TITLE.sub('<text class="title"', shapes)
-            + f'<text class="verdict" {centred}{squeezed * (len(verdict) * LETTER > room)}>'
+            + f'<text class="verdict" {centred}{squeezed * (len(verdict) * LETTER_WIDTH > room)}>'
             f"{escape(verdict)}</text>"
             f'<text class="undecided" {centred}>?</text>'
             f'<text data-slot="{key}_title" class="recount" {centred}></text>'

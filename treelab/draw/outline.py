@@ -61,7 +61,8 @@ def outline(
         fits = min(width, FEW_BRANCHES + 1) - 1 <= room and nodes.depth[node] != max_depth
         if width == 0 or not (node in opened or (fits and not by_hand)):
             continue
-        if not (fits or by_hand):  # It waits its turn, so that opening it folds nothing else.
+        if not (fits or by_hand):
+            # Nodes that the learner opened are unfolded last, so they take no room from others.
             heapq.heappush(waiting, (True, 0.0, node))
             continue
         whole = width <= FEW_BRANCHES + 1 or width - 1 <= room
@@ -82,7 +83,7 @@ def branches(nodes: Nodes, node: int, most: int, opened: Collection[int]) -> dic
         children = [child for child in children if child in heaviest or child in opened]
     taken = {int(nodes.branch[child]): child for child in children}
     empty = (b for b in range(nodes.n_branches[node]) if b not in taken)
-    # Unless the split is opened, empty branches are not worth any of the room that is left.
+    # A split that is too wide shows its empty branches only once it has been opened.
     spare = None if whole else max(most - len(taken), 0) * (node in opened)
     return {b: taken.get(b) for b in sorted([*taken, *islice(empty, spare)])}
 

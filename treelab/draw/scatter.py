@@ -42,7 +42,7 @@ def points(
     radius = 4.5 if len(shown) < 40 else 2.75
     for k in np.unique(shape):
         rows = shown[shape == k]
-        chart.stamp(across[rows], up[rows], palette.OUTLINES[k], colour(k), radius)
+        chart.add_points(across[rows], up[rows], palette.OUTLINES[k], colour(k), radius)
     return chart
 
 

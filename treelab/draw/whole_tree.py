@@ -22,9 +22,9 @@ class WholeTree:
         self.model = model
         shown = np.sort(np.argsort(-nodes.weight, kind="stable")[: self.MOST_NODES])
         before = nodes.weight.cumsum() - nodes.weight
-        elder_siblings = before - np.append(0, before[nodes.links.first[nodes.parent[1:]] + 1])
+        weight_to_left = before - np.append(0, before[nodes.links.first[nodes.parent[1:]] + 1])
         scale, step = (width - 8) / nodes.weight[0], (height - 8) / (nodes.depth[shown].max() + 1)
-        left = 4 + nodes.downwards(np.add, elder_siblings) * scale
+        left = 4 + nodes.downwards(np.add, weight_to_left) * scale
         right, top = left + nodes.weight * scale, 4 + nodes.depth * step
         colours = words.decisions(model) if model.schema.classes else np.zeros(len(nodes))
 

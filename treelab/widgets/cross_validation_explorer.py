@@ -73,7 +73,7 @@ class CrossValidationExplorer(TreeWidget):
         chart, colour, shown = Chart(across, up, (380, 310)), palette.line_colour, self.stops
         bar = error[best] + spread[best]
         ends = (error - spread)[shown], (error + spread)[shown]
-        drawn = "".join(chart.uprights(leaves[shown], *ends, palette.tint(colour(1), 0.4)))
+        drawn = "".join(chart.verticals(leaves[shown], *ends, palette.tint(colour(1), 0.4)))
         drawn += chart.line(leaves[shown], trained[shown], colour(0))
         drawn += chart.line(leaves[shown], error[shown], colour(1), dash=1)
         drawn += chart.line([across.low, across.high], bar, colour(2), dash=2)

@@ -119,7 +119,7 @@ class DepthWidget(TreeWidget):
         """Keep the arithmetic under the picture true of the tree that is now in it."""
         if not self.nested:
             self.refresh()
-        elif self.panel.selected == self.explained:  # If not, a click came with the move.
+        elif self.panel.selected == self.explained:  # If not, `clicked` is about to be called.
             if self.selection is None or self.selection[1].hidden:
                 self.panel.selected = self.explained = ""
             else:

@@ -28,9 +28,10 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
     """A subclass makes its controls, calls `start`, and draws what they ask for in `draw`."""
 
     def __init__(self) -> None:
-        # Each part, and each later change to one, is a message that the first picture waits for.
+        # Making or changing a part sends the browser a message, and each one delays the first
+        # picture. So parts are few, and they share one Layout.
         super().__init__(_dom_classes=["treelab"])
-        self.plain = ipywidgets.Layout()  # for all the parts that need none of their own
+        self.plain = ipywidgets.Layout()
         self.status = Status(self.refresh, self.plain)
         self.on_screen = False
         self.panel = Panel(layout=self.plain)
@@ -75,15 +76,16 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
     @contextmanager
     def reporting(self) -> Iterator[None]:
         """Show progress, and any mistake in the input, where the learner is looking."""
-        answerable = self.on_screen and not Status.in_use()
+        # Of nested widgets, only the outermost shows progress and handles an interrupt.
+        outermost = self.on_screen and not Status.in_use()
         problem = ""
         try:
-            with self.status.working() if answerable else nullcontext():
+            with self.status.working() if outermost else nullcontext():
                 yield
         except TreelabError as error:
             problem = str(error)
         except KeyboardInterrupt:
-            if not answerable:  # It is for the cell, or for the widget that holds this one.
+            if not outermost:  # It is for the cell, or for the widget that holds this one.
                 raise
             problem = INTERRUPTED
         self.problem = problem

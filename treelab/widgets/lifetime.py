@@ -14,7 +14,8 @@ from ipywidgets import Widget
 
 from treelab.widgets.parts import parts_of
 
-COLLECT_EVERY = 5  # widgets let go. Each refers to itself, so only a full collection frees it.
+# A widget refers to itself, so only the garbage collector frees it. Run that after this many close.
+COLLECT_EVERY = 5
 
 
 class Run(NamedTuple):
@@ -22,14 +23,14 @@ class Run(NamedTuple):
     number: int  # as in Out[number]
 
 
-class Keeper:
+class Tracker:
     """Knows which runs of which cells each connected widget belongs to."""
 
     def __init__(self, shell: Any) -> None:
         self.shell = shell
         self.runs: dict[Widget, set[Run]] = defaultdict(set)
         self.n_released = 0
-        shell.events.register("pre_run_cell", self.sweep)
+        shell.events.register("pre_run_cell", self.close_unused)
 
     def cell(self) -> str | None:
         """The cell that is running, if one is. Where cells have no ids, its code stands for it."""
@@ -40,7 +41,7 @@ class Keeper:
         if cell := self.cell():
             self.runs[widget].add(Run(cell, self.shell.displayhook.prompt_count))
 
-    def sweep(self, _cell: object) -> None:
+    def close_unused(self, _cell: object) -> None:
         deleted = self.shell.get_parent().get("metadata", {}).get("deletedCells", ())
         cleared = {self.cell(), *deleted}
         for widget, runs in self.runs.items():
@@ -68,22 +69,22 @@ class Keeper:
                 names.pop(f"_{number}", None)
 
 
-keeper_for = cache(Keeper)
+tracker_for = cache(Tracker)
 
 
-def keeper() -> Keeper | None:
+def tracker() -> Tracker | None:
     """There is one only in a Jupyter kernel."""
     shell = get_ipython()
-    return keeper_for(shell) if hasattr(shell, "kernel") else None
+    return tracker_for(shell) if hasattr(shell, "kernel") else None
 
 
 def claim(widget: Widget) -> None:
     """Keep a widget connected at least until the running cell is run again, or deleted."""
-    if found := keeper():
+    if found := tracker():
         found.claim(widget)
 
 
 def forget(widget: Widget) -> None:
-    if found := keeper():
+    if found := tracker():
         for part in parts_of(widget):
             found.runs.pop(part, None)

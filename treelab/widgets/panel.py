@@ -59,7 +59,7 @@ class Panel(anywidget.AnyWidget):
 
 
 def columns(*parts: str, firm: int | None = None) -> str:
-    """Parts side by side. All shrink to fit, except the `firm` one."""
+    """Parts side by side. All shrink to fit, except the one at position `firm`."""
     cells = (f'<div class="{"firm" * (i == firm)}">{part}</div>' for i, part in enumerate(parts))
     return f'<div class="columns">{"".join(cells)}</div>'
 

@@ -31,6 +31,6 @@ def disconnect(whole: Widget) -> None:
     """ipywidgets holds a connected widget for ever. A disconnected one still works in Python."""
     for part in parts_of(whole):
         Widget.close(part)
-        # ipywidgets expects no second life: it would reuse the old id, and display nothing.
+        # If reopened, it would otherwise reuse its old id, and display nothing.
         part._model_id = None
         vars(part).pop("_repr_mimebundle_", None)

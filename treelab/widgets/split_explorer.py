@@ -85,8 +85,8 @@ class SplitExplorer(Explorer):
             question = self.threshold.question
             points, gains, curve = self.charts(self.chosen, position)
             x, score = question.value[0], rows.scores(cast(Splits, question))[0]
-            left = points.svg(points.upright(x) + points.handle())
-            right = gains.svg(curve + gains.upright(x) + gains.dot(x, score) + gains.handle())
+            left = points.svg(points.vertical(x) + points.handle())
+            right = gains.svg(curve + gains.vertical(x) + gains.dot(x, score) + gains.handle())
             top = columns(left, right) + bags.children(rows, question)
         else:
             question = rows.question(self.data.schema.columns[position].name)

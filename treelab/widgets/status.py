@@ -13,8 +13,8 @@ import ipywidgets
 from treelab import progress
 from treelab.widgets.controls import button
 
-PATIENCE = 0.8  # seconds before progress shows
-INTERVAL = 0.2
+DELAY = 0.8  # seconds before progress shows
+INTERVAL = 0.2  # seconds between updates
 INTERRUPTED = "That was interrupted. Change a control, or try again."
 
 _working: ContextVar[bool] = ContextVar("working", default=False)
@@ -43,8 +43,8 @@ class Status(ipywidgets.HBox):  # type: ignore[misc]
     @contextmanager
     def working(self) -> Iterator[None]:
         # Some work, such as reading a file, cannot say how far it has got. A timer covers that.
-        timer = threading.Timer(PATIENCE, self.show, (None, "Working"))
-        self.due, token = time.monotonic() + PATIENCE, _working.set(True)
+        timer = threading.Timer(DELAY, self.show, (None, "Working"))
+        self.due, token = time.monotonic() + DELAY, _working.set(True)
         timer.start()
         try:
             with progress.reporting_to(self.report):

@@ -21,7 +21,7 @@ LEGEND = line_legend(ROWS)
 
 
 def thinned(n: int) -> list[int]:
-    """The stops of a slider over n trees: all of them or, if too many, ever closer to the end."""
+    """Which of n trees a slider stops at. Of too many, it keeps more of the last, small ones."""
     if n <= MOST_STOPS:
         return list(range(n))
     return sorted({0, 1, *(n - np.geomspace(1, n, MOST_STOPS).round().astype(int)).tolist()})

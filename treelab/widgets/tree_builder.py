@@ -125,7 +125,7 @@ class TreeBuilder(TreeWidget):
             preview = markup.note(f"At the outlined node, “{asked}” would give:")
             if len(self.threshold.candidates):
                 chart = self.chart(rows, self.column.value)
-                preview += chart.svg(chart.upright(self.question.value[0]) + chart.handle())
+                preview += chart.svg(chart.vertical(self.question.value[0]) + chart.handle())
             preview += bags.children(rows, self.question)
         self.asking.disabled = self.question is None
         head, lines = self.comparison(tree)

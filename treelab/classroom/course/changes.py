@@ -57,7 +57,7 @@ def find_changes(lessons: Path, folder: Path) -> Changes:
     return compare(lessons, folder, Record.read(folder))
 
 
-def take_stock(lessons: Path, folder: Path, given: list[str]) -> None:
+def update_record(lessons: Path, folder: Path, given: list[str]) -> None:
     """Record the files just given, and keep the notice in the folder up to date.
 
     The notice is a file because a learner on a shared server never sees our terminal.

@@ -4,7 +4,7 @@ import os
 from itertools import count
 from pathlib import Path
 
-from treelab.classroom.course.changes import take_stock
+from treelab.classroom.course.changes import update_record
 from treelab.classroom.course.originals import file_names, version
 from treelab.errors import TreelabError, no_such
 
@@ -14,7 +14,7 @@ def copy_missing(lessons: Path, folder: Path) -> list[Path]:
     missing = [name for name in file_names(lessons) if not os.path.lexists(folder / name)]
     for name in missing:
         copy(lessons / name, folder / name)
-    take_stock(lessons, folder, missing)
+    update_record(lessons, folder, missing)
     return [folder / name for name in missing]
 
 
@@ -28,7 +28,7 @@ def copy_fresh(lessons: Path, folder: Path, name: str) -> Path:
         target = theirs.with_stem(theirs.stem + next(endings))
     else:
         copy(lessons / name, target)
-    take_stock(lessons, folder, [name])
+    update_record(lessons, folder, [name])
     return target
 
 

@@ -17,7 +17,7 @@ RECORD = ".treelab.json"
 @dataclass
 class Record:
     versions: dict[str, str] = field(default_factory=dict)
-    notice: str = ""  # The notice as we wrote it, so that one with the learner's notes is kept.
+    notice: str = ""  # As we last wrote it. If the file differs, the learner has edited it.
 
     @classmethod
     def read(cls, folder: Path) -> "Record":

@@ -1,4 +1,4 @@
 """Marking a folder of handed-in notebooks. Start with command.py.
 
-Each notebook gets two processes: worker.py runs its cells, and keeper.py holds that to its limits.
+Each notebook gets two processes: worker.py runs its cells, and watchdog.py enforces the limits.
 """

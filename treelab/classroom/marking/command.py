@@ -11,8 +11,8 @@ from pathlib import Path
 
 from treelab.classroom.marking import report
 from treelab.classroom.marking.handins import find_handins
-from treelab.classroom.marking.marker import Marker, Work
-from treelab.classroom.marking.runs import Limits
+from treelab.classroom.marking.marker import Marker
+from treelab.classroom.marking.runs import Limits, Outcome
 from treelab.errors import TreelabError, check_number, no_such
 from treelab.exercises.catalogue import BY_LESSON
 from treelab.models.storage import write_whole
@@ -68,26 +68,25 @@ def mark(options: argparse.Namespace) -> None:
         raise no_such("lesson with exercises numbered", lesson, BY_LESSON)
     folder = Path(options.folder).expanduser()
     handins = find_handins(folder)
-    marks_file, slips_file = outputs(Path(options.out).expanduser(), options.force)
+    marks_file, misconceptions_file = outputs(Path(options.out).expanduser(), options.force)
 
     limits = Limits(options.time_limit, options.memory_limit)
     marker = Marker(folder, options.lessons or BY_LESSON, limits)
     say(f"Students: {len(handins)}. Notebooks: {sum(len(one.notebooks) for one in handins)}.")
-    students: dict[str, Work] = {}
+    students: dict[str, Outcome] = {}
     with closing(marker.mark(handins, options.jobs)) as marked:
-        for student, work in marked:
-            students[student] = work
-            passed = sum(mark.status == "passed" for mark in work.marks.values())
-            say("; ".join([f"{student}: {passed} passed", *work.problems]))
+        for student, outcome in marked:
+            students[student] = outcome
+            passed = sum(mark.status == "passed" for mark in outcome.marks.values())
+            say("; ".join([f"{student}: {passed} passed", *outcome.problems]))
 
-    lessons = set(options.lessons or (n for work in students.values() for n in work.lessons))
-    slips = report.misconceptions(students)
+    lessons = set(options.lessons or (n for outcome in students.values() for n in outcome.lessons))
+    misconceptions = report.misconceptions(students)
     write_whole(marks_file, to_csv(report.marks(students, lessons)))
-    write_whole(slips_file, to_csv(slips))
-    if len(slips):
-        commonest = (f"{slip.misconception} ({slip.students})" for slip in slips[:3].itertuples())
+    write_whole(misconceptions_file, to_csv(misconceptions))
+    if commonest := [f"{m.misconception} ({m.students})" for m in misconceptions[:3].itertuples()]:
         say(f"Commonest misconceptions: {', '.join(commonest)}.")
-    say(f"Wrote {marks_file} and {slips_file}.")
+    say(f"Wrote {marks_file} and {misconceptions_file}.")
 
 
 def outputs(marks: Path, force: bool) -> tuple[Path, Path]:

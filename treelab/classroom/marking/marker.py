@@ -16,21 +16,14 @@ from treelab.exercises.catalogue import LESSON_OF
 
 
 @dataclass
-class Work(Outcome):
-    """The outcome of one notebook or of all a student's, with the lessons that they hold."""
-
-    lessons: set[int] = field(default_factory=set)
-
-
-@dataclass
 class Marker:
     folder: Path
     lessons: Collection[int]
     limits: Limits
     stop: threading.Event = field(default_factory=threading.Event)
 
-    def mark(self, handins: list[HandIn], jobs: int) -> Generator[tuple[str, Work], None, None]:
-        """Each student's work, in order. Leaving early stops whatever is running."""
+    def mark(self, handins: list[HandIn], jobs: int) -> Generator[tuple[str, Outcome], None, None]:
+        """Each student's outcome, in order. Leaving early stops whatever is running."""
         with ThreadPoolExecutor(jobs) as pool:
             try:
                 queued = [[pool.submit(self.notebook, p) for p in one.notebooks] for one in handins]
@@ -40,28 +33,28 @@ class Marker:
                 self.stop.set()
                 pool.shutdown(cancel_futures=True)
 
-    def notebook(self, path: Path) -> Work:
+    def notebook(self, path: Path) -> Outcome:
         try:
             cells = read_code(path)
         except TreelabError as error:
-            return Work(problems=[str(error)])
+            return Outcome(problems=[str(error)])
         lessons = lessons_in(cells) & set(self.lessons)
         if not lessons:
-            return Work()
+            return Outcome()
         beside = None if path.parent == self.folder else path.parent
         outcome = runs.run(cells, beside, self.limits, self.stop)
         marks = {name: m for name, m in outcome.marks.items() if LESSON_OF[name] in self.lessons}
-        return Work(marks, outcome.problems, lessons | {LESSON_OF[name] for name in marks})
+        return Outcome(marks, outcome.problems, lessons | {LESSON_OF[name] for name in marks})
 
-    def total(self, handin: HandIn, notebooks: list[Work]) -> Work:
-        total = Work()
-        for path, work in zip(handin.notebooks, notebooks, strict=True):
-            for exercise, mark in work.marks.items():
+    def total(self, handin: HandIn, notebooks: list[Outcome]) -> Outcome:
+        total = Outcome()
+        for path, outcome in zip(handin.notebooks, notebooks, strict=True):
+            for exercise, mark in outcome.marks.items():
                 total.add(exercise, mark)
-            total.lessons |= work.lessons
-            if work.problems:
-                total.problems.append(f"{path.name}: {', '.join(work.problems)}")
-        copies = Counter(lesson for work in notebooks for lesson in work.lessons)
+            total.lessons |= outcome.lessons
+            if outcome.problems:
+                total.problems.append(f"{path.name}: {', '.join(outcome.problems)}")
+        copies = Counter(lesson for outcome in notebooks for lesson in outcome.lessons)
         for lesson, n in sorted(copies.items()):
             if n > 1:
                 total.problems.append(f"lesson {lesson} is in {n} notebooks, and the best counts")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
-from treelab.classroom.marking.marker import Work
+from treelab.classroom.marking.runs import Outcome
 from treelab.exercises.catalogue import BY_LESSON
 from treelab.exercises.misconceptions import Misconception
 
@@ -13,12 +13,12 @@ POINTS = {"passed": 1, "failed": 0}
 KNOWN = {one.name.lower(): one for one in Misconception}
 
 
-def marks(students: Mapping[str, Work], lessons: Iterable[int]) -> pd.DataFrame:
+def marks(students: Mapping[str, Outcome], lessons: Iterable[int]) -> pd.DataFrame:
     """Totals come first. An exercise is 1 if passed, 0 if failed and blank if not attempted."""
     groups = {lesson: [one.name for one in BY_LESSON[lesson]] for lesson in sorted(lessons)}
     rows = []
-    for student, work in students.items():
-        points = {name: POINTS[m.status] for name, m in work.marks.items() if m.status in POINTS}
+    for student, outcome in students.items():
+        points = {name: POINTS[m.status] for name, m in outcome.marks.items() if m.status in POINTS}
         row: dict[str, object] = {
             "student": printable(student),
             "passed": sum(points.values()),
@@ -27,32 +27,34 @@ def marks(students: Mapping[str, Work], lessons: Iterable[int]) -> pd.DataFrame:
         }
         for lesson, names in groups.items():
             passed = sum(points.get(name, 0) for name in names)
-            row[f"lesson {lesson} (of {len(names)})"] = passed if lesson in work.lessons else None
-        row["problems"] = printable("; ".join(work.problems))
-        row["misconceptions"] = "; ".join(one.title for one in slips(work))
+            row[f"lesson {lesson} (of {len(names)})"] = (
+                passed if lesson in outcome.lessons else None
+            )
+        row["problems"] = printable("; ".join(outcome.problems))
+        row["misconceptions"] = "; ".join(one.title for one in misconceptions_in(outcome))
         for lesson, names in groups.items():
             row |= {f"{lesson}: {name}": points.get(name) for name in names}
         rows.append(row)
     return pd.DataFrame(rows, dtype=object)  # so that a blank does not turn 1 into 1.0
 
 
-def misconceptions(students: Mapping[str, Work]) -> pd.DataFrame:
-    """The commonest first. A student counts once, in however many exercises they made the slip."""
+def misconceptions(students: Mapping[str, Outcome]) -> pd.DataFrame:
+    """The commonest first. A student counts once, even if they repeated the mistake."""
     who, where = defaultdict(list), defaultdict(set)
-    for student, work in students.items():
-        for slip, exercises in slips(work).items():
-            who[slip].append(printable(student))
-            where[slip].update(exercises)
+    for student, outcome in students.items():
+        for one, exercises in misconceptions_in(outcome).items():
+            who[one].append(printable(student))
+            where[one].update(exercises)
     rows = [
-        (slip.title, len(names), "; ".join(sorted(where[slip])), slip.value, "; ".join(names))
-        for slip, names in sorted(who.items(), key=lambda item: (-len(item[1]), item[0].name))
+        (one.title, len(names), "; ".join(sorted(where[one])), one.value, "; ".join(names))
+        for one, names in sorted(who.items(), key=lambda item: (-len(item[1]), item[0].name))
     ]
     return pd.DataFrame(rows, columns=["misconception", "students", "exercises", "remedy", "who"])
 
 
-def slips(work: Work) -> dict[Misconception, list[str]]:
+def misconceptions_in(outcome: Outcome) -> dict[Misconception, list[str]]:
     found = defaultdict(list)
-    for exercise, mark in work.marks.items():
+    for exercise, mark in outcome.marks.items():
         if mark.misconception in KNOWN:
             found[KNOWN[mark.misconception]].append(exercise)
     return found

@@ -27,7 +27,7 @@ class Shell(InteractiveShell):
         raise SystemExit
 
 
-class Forgetful(dict[int, list[object]]):
+class DiscardedOutputs(dict[int, list[object]]):
     """IPython keeps every output, so a cell that prints for ever would run out of memory."""
 
     def __missing__(self, cell: int) -> list[object]:
@@ -47,7 +47,7 @@ def work(cells: list[str], journal: Path, seconds: float) -> None:
     config = Config()
     config.HistoryManager.enabled = False
     shell = Shell.instance(config=config)
-    vars(shell.history_manager)["outputs"] = Forgetful()
+    vars(shell.history_manager)["outputs"] = DiscardedOutputs()
     sys.path.append(str(Path.cwd()))  # for a module that was handed in with the notebook
     for number, source in enumerate(cells, start=1):
         note(started=number)

@@ -1,6 +1,6 @@
 """Writing pages into a folder that may hold other people's files.
 
-Each page ends in a seal: a hash of its name and content. A file with no seal, or one that has been
+Each page ends in a checksum of its name and content. A file with no checksum, or one that has been
 edited or renamed since, is not ours to replace or delete.
 """
 
@@ -15,7 +15,7 @@ from treelab.models import storage
 MARK = b"\n<!-- treelab-site "
 
 
-def sealed(name: str, content: bytes) -> bytes:
+def with_checksum(name: str, content: bytes) -> bytes:
     digest = sha256(os.fsencode(name) + b"\0" + content).hexdigest()
     return content + MARK + f"{digest} -->\n".encode()
 
@@ -27,7 +27,7 @@ def is_ours(path: Path) -> bool:
         content = path.read_bytes()
     except OSError:
         return False
-    return content == sealed(path.name, content.rpartition(MARK)[0])
+    return content == with_checksum(path.name, content.rpartition(MARK)[0])
 
 
 def check(folder: Path, names: Iterable[str]) -> None:
@@ -53,4 +53,4 @@ def write(folder: Path, pages: Mapping[str, str]) -> None:
             f"Cannot write in {folder} ({error.strerror}). Name another folder."
         ) from error
     for name, html in pages.items():
-        storage.write_whole(folder / name, sealed(name, html.encode()))
+        storage.write_whole(folder / name, with_checksum(name, html.encode()))
