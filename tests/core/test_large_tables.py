@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import treelab as tl
-from treelab.engine import batch, lineup, record, targets, thresholds
+from treelab.engine import batch, memory, record, sorted_columns, targets, thresholds, upper_bounds
 
 
 def make(n_rows, n_classes, n_categories, gaps=0.0):
@@ -40,7 +40,7 @@ GROWERS = [
 def test_the_short_cuts_for_many_classes_change_no_tree(monkeypatch, grow, options, gaps):
     table = make(400, 40, 5, gaps)
     tree = grow(table, **options)
-    for module in batch, lineup, targets, thresholds:
+    for module in batch, sorted_columns, targets, thresholds, upper_bounds:
         monkeypatch.setattr(module, "MANY_CLASSES", 1000)
     assert_same(tree, grow(table, **options))
 
@@ -50,8 +50,8 @@ def test_the_short_cuts_for_many_classes_change_no_tree(monkeypatch, grow, optio
 def test_working_in_pieces_changes_no_tree(monkeypatch, grow, options, n_classes):
     table = make(200, n_classes, 6, gaps=0.2)
     plain = grow(table, **options)
-    monkeypatch.setattr(lineup, "TALLY_CELLS", 50)
-    monkeypatch.setattr(batch, "DIVISION_CELLS", 10)
+    monkeypatch.setattr(sorted_columns, "SUM_CELLS", 50)
+    monkeypatch.setattr(memory, "DIVISION_CELLS", 10)
     assert_same(grow(table, **options), plain)
 
 
@@ -81,7 +81,7 @@ def test_a_tree_out_of_reach_is_an_error(monkeypatch):
     table = make(2000, 50, 100, gaps=0.3)
     with pytest.raises(tl.TreelabError, match="subsets=False"):
         tl.cart(table, subsets=True)
-    monkeypatch.setattr(record, "MOST_COPIES", 10_000)
+    monkeypatch.setattr(memory, "MOST_COPIES", 10_000)
     with pytest.raises(tl.TreelabError, match='"a" has gaps and 100 categories'):
         tl.id3(table[["a", "y"]])
     monkeypatch.setattr(record, "MOST_COUNTS", 10_000)

@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 
 import treelab as tl
-from treelab.engine import folds, routing
+from treelab.engine import path_losses, routing
+from treelab.engine.losses import losses
 from treelab.engine.pruning import weakest_links
 from treelab.structure.questions import UNKNOWN
 from treelab.tables.cases import encode_cases, encode_labelled
@@ -44,16 +45,15 @@ def alone(model, x, node=0):
     return alone(model, x, taken[0]) if taken else model.estimates[node]
 
 
-@pytest.mark.parametrize(("block", "chunk"), [(1000, 10_000), (16, 5), (16, 100), (16, 10_000)])
+@pytest.mark.parametrize("chunk", [5, 100, 10_000])
 @pytest.mark.parametrize("words", [False, True])
 @pytest.mark.parametrize("name", ALGORITHMS)
-def test_rows_together_get_what_each_would_alone(monkeypatch, name, words, block, chunk):
-    monkeypatch.setattr(routing, "BLOCK", block)
+def test_rows_together_get_what_each_would_alone(monkeypatch, name, words, chunk):
     monkeypatch.setattr(routing, "CHUNK", chunk)
     model = ALGORITHMS[name](table(0, words)).model
     rows = table(1, words).replace({"z": "never seen"})
     gaps = np.random.default_rng(2).random(rows.shape) < 0.3
-    gaps[:40] = gaps[90:] = False  # Some blocks have no gaps.
+    gaps[:40] = gaps[90:] = False  # Some chunks have no gaps.
     cases = encode_cases(rows.mask(gaps), model.schema, model.asked)
     expected = np.array([alone(model, x) for x in cases.x.T])
     np.testing.assert_allclose(routing.estimate(model, cases), expected, atol=1e-12)
@@ -87,11 +87,12 @@ def test_an_infinity_is_refused_only_in_a_column_that_is_asked_about(other):
 @pytest.mark.parametrize("most_cells", [1, 40, 10**6])
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_losses_along_a_path_are_those_of_each_subtree(monkeypatch, name, most_cells):
-    monkeypatch.setattr(folds, "MOST_CELLS", most_cells)
+    monkeypatch.setattr(path_losses, "MOST_CELLS", most_cells)
     model = ALGORITHMS[name](table(0, words=True)).model
     rows = table(1, words=True)
     rows = rows.mask(np.random.default_rng(2).random(rows.shape) < 0.15)
     rows, links = encode_labelled(rows, model.schema, model.asked), weakest_links(model)
-    total, _ = folds.losses_along(model, links.first_cut(links.alpha), len(links.alpha), rows)
-    expected = [routing.loss(model.pruned(links.cut(alpha)), rows) for alpha in links.alpha]
+    total, _ = path_losses.losses_along(model, links.first_cut(links.alpha), len(links.alpha), rows)
+    subtrees = (model.pruned(links.cut(alpha)) for alpha in links.alpha)
+    expected = [losses(model, routing.predict(it, rows.cases), rows.y).mean() for it in subtrees]
     np.testing.assert_allclose(total / len(rows.y), expected)

@@ -1,14 +1,14 @@
-"""Ruling out cuts, and hurrying rows down a tree, change no result."""
+"""The engine's short cuts change no result."""
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import treelab as tl
-from treelab.engine import ceilings, ordering, routing
+from treelab.engine import routing, upper_bounds
 from treelab.engine.batch import Batch
-from treelab.engine.scoring import Search
 from treelab.engine.search import candidates
+from treelab.engine.splits import Search
 from treelab.structure.recipe import CART, REGRESSION
 from treelab.tables.cases import Cases
 from treelab.tables.training import conform, prepare
@@ -39,7 +39,7 @@ def awkward(seed):
 def test_ruling_out_cuts_changes_no_tree_and_no_tie(monkeypatch, tmp_path, seed):
     table, grow, options = awkward(seed)
     for name, few in ("quick", 0), ("plain", np.inf):
-        monkeypatch.setattr(ceilings, "FEW_CELLS", few)
+        monkeypatch.setattr(upper_bounds, "FEW_CELLS", few)
         grow(table, "y", **options).save(tmp_path / name)
     quick, plain = (tl.load(tmp_path / name).model for name in ("quick", "plain"))
     for ours, theirs in (quick.nodes.questions, plain.nodes.questions), (quick.ties, plain.ties):
@@ -49,52 +49,41 @@ def test_ruling_out_cuts_changes_no_tree_and_no_tie(monkeypatch, tmp_path, seed)
 
 
 @pytest.mark.parametrize("seed", range(100))
-def test_no_gain_passes_its_ceiling(seed):
+def test_no_gain_passes_its_upper_bound(seed):
     table, grow, options = awkward(seed)
     recipe = CART.scored_by(options["criterion"]) if grow is tl.cart else REGRESSION
     table = table.drop(columns="word", errors="ignore")
     data = prepare(table, "y", regression=recipe is REGRESSION, weights=options.get("weights"))
     parts = np.arange(len(data.y)) % 3 == np.arange(3)[:, None]
     batch = Batch.of_roots(data, recipe.impurity, parts * data.weight)
-    splits = candidates(recipe, batch, options["min_samples_leaf"], keep_all=True)
-    rough = ceilings.Ceilings(Search(batch, options["min_samples_leaf"]))
+    search = Search(batch, recipe, options["min_samples_leaf"], keep_all=True)
+    splits, bounds = candidates(search), upper_bounds.UpperBounds(search)
 
     for i, (column, node) in enumerate(zip(splits.column, splits.node, strict=True)):
         n_left = (data.x[column, parts[node]] <= splits.value[i]).sum()
-        ceiling = rough.gain[column, batch.starts[node] + n_left - 1] * rough.unit[node]
+        bound = bounds.gain[column, batch.starts[node] + n_left - 1] * bounds.unit[node]
         # It is neither too low, nor so high as to be of no use.
-        assert abs(splits.gain[i] - ceiling) <= rough.slack[node] + batch.target.tolerance[node]
+        assert abs(splits.gain[i] - bound) <= bounds.margin[node] + batch.target.tolerance[node]
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_rows_in_a_hurry_end_where_the_others_do(seed):
+def test_complete_rows_end_where_they_would_step_by_step(seed):
     table, grow, options = awkward(seed)
     model = grow(table, "y", **options).model
-    cases = Cases(conform(table, model.schema).x)
+    x = np.nan_to_num(conform(table, model.schema).x)
 
-    def endings(hurry):
-        ended = (visits[ends] for visits, ends in routing.walk(model.nodes, cases, hurry=hurry))
+    def endings(complete):
+        ended = routing.endings(model.nodes, Cases(x, complete=complete))
         return sorted(end for e in ended for end in zip(e.row, e.node, e.weight, strict=True))
 
-    assert endings(hurry=True) == endings(hurry=False)
-    assert len(endings(hurry=True)) >= len(table)
-
-
-@pytest.mark.parametrize("n", [1, 2, 63, 64, 65, 5000])
-def test_sorting_by_most_of_the_bits_loses_none(n):
-    random = np.random.default_rng(n)
-    odd = [0.0, -0.0, 5e-324, -5e-324, np.nan, -np.nan, *np.finfo(float).max * np.array([1, -1])]
-    close = random.choice([-1e9, 1, 1e9], n) * (1 + random.integers(99, size=n) * 2.0**-52)
-    for x in random.normal(size=n), close, random.choice(odd, n):
-        places = ordering.argsort(x)
-        assert sorted(places) == list(range(n))
-        np.testing.assert_array_equal(x[places], np.sort(x))
+    assert endings(complete=True) == endings(complete=False)
+    assert len(endings(complete=True)) == len(table)
 
 
 @pytest.mark.parametrize("seed", range(30))
 def test_small_blocks_change_no_tree(monkeypatch, seed):
     table, grow, options = awkward(seed)
-    monkeypatch.setattr(ceilings, "FEW_CELLS", 0)
+    monkeypatch.setattr(upper_bounds, "FEW_CELLS", 0)
     whole = grow(table, "y", **options).nodes()
     monkeypatch.setattr("treelab.engine.batch.BLOCK_CELLS", 50)
     pd.testing.assert_frame_equal(grow(table, "y", **options).nodes(), whole)

@@ -58,7 +58,7 @@ def test_folds_grown_together_equal_folds_grown_one_by_one(monkeypatch, seed, gr
     if seed % 3 == 1:
         table["n"], options = np.arange(80) % 4 + 1, options | {"weights": "n"}
     if seed > 3:
-        monkeypatch.setattr("treelab.engine.growth.BATCH_ENTRIES", 200)
+        monkeypatch.setattr("treelab.engine.memory.BATCH_ENTRIES", 200)
     alone, calls = [], regrowth.Regrower.alone
     monkeypatch.setattr(regrowth.Regrower, "alone", lambda *a: alone.append(1) or calls(*a))
     together = tl.prune.cross_validate(table, "y", 5, algorithm=grow, **options)

@@ -1,14 +1,16 @@
 """The same trees as `treelab.textbook` grows, but fast. Import this, never a module inside it."""
 
-from treelab.engine.folds import losses_along
-from treelab.engine.growth import grow, grow_trees, trees_at_a_time
+from treelab.engine.growth import grow, grow_trees
 from treelab.engine.guide import Choices
 from treelab.engine.holdout import Decision, after_growth, before_growth
 from treelab.engine.inspection import NodeRows
+from treelab.engine.losses import score, scorer
+from treelab.engine.memory import trees_at_a_time
+from treelab.engine.path_losses import losses_along
 from treelab.engine.pessimistic import prune_c45
 from treelab.engine.pruning import cut_by_min_gain, weakest_links
-from treelab.engine.routing import estimate, flow, predict, score, scorer
-from treelab.engine.scoring import Splits
+from treelab.engine.routing import estimate, flow, predict
+from treelab.engine.splits import Splits
 
 __all__ = [
     "Choices",

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from treelab.engine.batch import Batch
-from treelab.engine.scoring import Splits
+from treelab.engine.splits import Splits
 from treelab.formulas.ties import TOLERANCE
 from treelab.tables.arrays import Bools, Floats
 from treelab.tables.training import Data
 
-SLACK = 0.001  # A gain this far below the average still passes.
+MARGIN = 0.001  # A gain this far below the average still passes.
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,11 +36,6 @@ class Screening:
         return "passed" if self.passes[at] else "failed: the gain is below the average"
 
 
-def highest_ratio_above_average(splits: Splits, batch: Batch) -> Floats:
-    screening = screen(splits, batch)
-    return np.where(screening.passes, screening.gain_ratio, -np.inf)
-
-
 def screen(splits: Splits, batch: Batch) -> Screening:
     node, tolerance = splits.node, batch.target.tolerance[splits.node]
     # The best of many thresholds gains something by luck, so it pays for the bits that name it.
@@ -48,18 +43,18 @@ def screen(splits: Splits, batch: Batch) -> Screening:
     gain = splits.gain - penalty
     ratio, gains = gain / splits.split_info, gain > tolerance
 
-    # A column enters with its lowest best threshold. Another can tie with that, but not beat it.
-    contest = node * len(batch.data.x) + splits.column
-    _, first, which = np.unique(contest, return_index=True, return_inverse=True)
-    entrant = first[which]
-    as_good = np.abs(ratio - ratio[entrant]) <= tolerance
+    # A column is judged by the lowest of its best thresholds. Another can only tie with that.
+    pair = node * len(batch.data.x) + splits.column
+    _, first, which = np.unique(pair, return_index=True, return_inverse=True)
+    first_cut = first[which]
+    as_good = np.abs(ratio - ratio[first_cut]) <= tolerance
 
-    labelled = batch.data.schema.n_categories[splits.column] > 0
-    averaged = (entrant == np.arange(len(splits))) & (gains | labelled)
+    of_categories = batch.data.schema.n_categories[splits.column] > 0
+    averaged = (first_cut == np.arange(len(splits))) & (gains | of_categories)
     averaged &= ~too_many_categories(batch.data)[splits.column]
     total, n = np.bincount(node, gain * averaged)[node], np.bincount(node, averaged)[node]
     average = total / np.where(n > 0, n, np.nan)
-    passes = gains & as_good & (gain >= average - SLACK)
+    passes = gains & as_good & (gain >= average - MARGIN)
     return Screening(penalty, gain, ratio, averaged, average, gains, passes)
 
 

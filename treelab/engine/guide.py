@@ -5,9 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from treelab.engine.batch import Batch
 from treelab.engine.categories import Categories, one_branch_each
-from treelab.engine.scoring import Contests, Search, Splits
+from treelab.engine.splits import Pairs, Search, Splits
 from treelab.errors import TreelabError, check_number, quote
 from treelab.structure.nodes import Nodes, Path
 from treelab.structure.questions import UNKNOWN, Questions
@@ -20,7 +19,7 @@ Choices = Mapping[Path, Choice]
 class Guide:
     """Follows growth along the paths that have a choice, and makes each choice on arrival."""
 
-    def __init__(self, choices: Choices | None, only_chosen: bool = False) -> None:
+    def __init__(self, choices: Choices | None = None, only_chosen: bool = False) -> None:
         self.only_chosen = only_chosen
         self.choices = {} if choices is None else checked(choices)
         self.on_the_way = {path[:n] for path in self.choices for n in range(len(path) + 1)}
@@ -35,20 +34,21 @@ class Guide:
     def watched(self, ids: Ints) -> list[int]:
         return np.flatnonzero(np.isin(ids, list(self.paths))).tolist() if self.paths else []
 
-    def steer(self, ids: Ints, batch: Batch, winners: Splits) -> Splits:
+    def steer(self, search: Search, winners: Splits) -> Splits:
         """The winners, with the chosen question first at each node that has a choice."""
+        ids = search.batch.ids
         nodes = [node for node in self.watched(ids) if self.paths[ids[node]] in self.choices]
         for node in nodes:
             first, last = winners.node.searchsorted([node, node + 1])
-            chosen = self.choose(self.paths[ids[node]], winners[first:last], batch, node)
+            chosen = self.choose(self.paths[ids[node]], winners[first:last], search, node)
             winners = Splits.join([winners[:first], chosen, winners[last:]])
         return winners[np.isin(winners.node, nodes)] if self.only_chosen else winners
 
-    def choose(self, path: Path, best: Splits, batch: Batch, node: int) -> Splits:
+    def choose(self, path: Path, best: Splits, search: Search, node: int) -> Splits:
         choice = self.choices[path]
         if isinstance(choice, Questions):
             if choice.key(0) not in (keys := [best.key(i) for i in range(len(best))]):
-                return forced(choice, batch, node, path)
+                return forced(choice, search, node, path)
             choice = keys.index(choice.key(0))
         if 0 < len(best) <= choice:
             has = f"{len(best)} equal best questions" if len(best) > 1 else "no tie"
@@ -68,8 +68,9 @@ class Guide:
                 )
 
 
-def forced(question: Questions, batch: Batch, node: int, path: Path) -> Splits:
+def forced(question: Questions, search: Search, node: int, path: Path) -> Splits:
     """Score any question at a node, by treating its answers as the categories of a column."""
+    batch = search.batch
     entry = np.flatnonzero(batch.entries.node == node)
     x = batch.data.x[question.column[0], batch.entries.row[entry]]
     answer = question.answer(np.zeros(len(x), np.intp), x)
@@ -77,11 +78,11 @@ def forced(question: Questions, batch: Batch, node: int, path: Path) -> Splits:
     branches, group = np.unique(answer[answer != UNKNOWN], return_inverse=True)
     if len(branches) < 2:
         raise TreelabError(f"The question at {path} does not divide the rows there. Ask another.")
-    tally = batch.target.tally(group, len(branches), entry).astype(float)
-    at, sizes, known = np.array([node]), np.array([len(branches)]), tally.sum(axis=1, keepdims=True)
-    contests = Contests(Search(batch, min_leaf=0), question.column, at, known)
+    sums = batch.target.sum_by(group, len(branches), entry).astype(float)
+    at, sizes, known = np.array([node]), np.array([len(branches)]), sums.sum(axis=1, keepdims=True)
+    pairs = Pairs(replace(search, min_leaf=0), question.column, at, known)
     n_rows = np.bincount(group, batch.counted.entries.weight[entry]).astype(float)
-    scored = one_branch_each(Categories(contests, sizes, branches, tally, n_rows))
+    scored = one_branch_each(Categories(pairs, sizes, branches, sums, n_rows))
     return replace(scored, shape=question.shape, value=question.value, subset=question.subset)
 
 

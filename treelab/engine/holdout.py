@@ -9,7 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from treelab.engine.routing import all_visits, centred, row_losses, scorer
+from treelab.engine.losses import centred, losses, scorer
+from treelab.engine.routing import all_visits
 from treelab.formulas.ties import TOLERANCE
 from treelab.structure.model import Model
 from treelab.tables.arrays import Floats
@@ -26,32 +27,34 @@ class Decision:
 
 def before_growth(model: Model, rows: Labelled) -> Iterator[Decision]:
     """Pre-pruning. From the root down, level by level, make a split only if the score rises."""
-    nodes, trial = model.nodes, Trial(model, rows)
-    trial.start(trial.as_leaf(0))
+    nodes, validation = model.nodes, Validation(model, rows)
+    validation.start(validation.as_leaf(0))
     reached = [0]
     for node in reached:  # The list grows as it is read.
         if not nodes.is_leaf[node]:
-            split = trial.as_split(node, [trial.as_leaf(child) for child in nodes.children(node)])
-            as_leaf, as_split, better = trial.attempt(node, split - trial.as_leaf(node))
+            split = validation.as_split(
+                node, [validation.as_leaf(child) for child in nodes.children(node)]
+            )
+            as_leaf, as_split, better = validation.attempt(node, split - validation.as_leaf(node))
             reached += nodes.children(node) if better else []
             yield Decision(node, as_split, as_leaf, cut=not better)
 
 
 def after_growth(model: Model, rows: Labelled) -> Iterator[Decision]:
     """Post-pruning. From the deepest level up, make a node a leaf only if the score rises."""
-    nodes, trial = model.nodes, Trial(model, rows)
-    trial.start(trial.as_grown())
+    nodes, validation = model.nodes, Validation(model, rows)
+    validation.start(validation.as_grown())
     parts: dict[int, Floats] = {}
     for node in np.argsort(-nodes.depth, kind="stable").tolist():
-        parts[node] = leaf = trial.as_leaf(node)
+        parts[node] = leaf = validation.as_leaf(node)
         if not nodes.is_leaf[node]:
-            split = trial.as_split(node, [parts.pop(child) for child in nodes.children(node)])
-            as_split, as_leaf, better = trial.attempt(node, leaf - split)
+            split = validation.as_split(node, [parts.pop(child) for child in nodes.children(node)])
+            as_split, as_leaf, better = validation.attempt(node, leaf - split)
             parts[node] = leaf if better else split
             yield Decision(node, as_split, as_leaf, cut=better)
 
 
-class Trial:
+class Validation:
     """The validation rows in a tree. A node's *part* is what it adds to its visitors' estimates."""
 
     def __init__(self, model: Model, rows: Labelled) -> None:
@@ -61,7 +64,7 @@ class Trial:
         self.edges = self.visits.node.searchsorted(np.arange(len(model.nodes) + 1))
 
     def start(self, mixed: Floats) -> None:
-        self.mixed, self.losses = mixed, row_losses(self.model, mixed, self.y)
+        self.mixed, self.losses = mixed, losses(self.model, self.model.decide(mixed), self.y)
         self.score = self.scorer(self.losses)
 
     def at(self, node: int) -> slice:
@@ -86,7 +89,7 @@ class Trial:
         """The score without and with a change to a node's part, which is kept if it is better."""
         row, before = self.visits.row[self.at(node)], self.score
         mixed, weight = self.mixed[row] + change, self.weight[row]
-        old, new = self.losses[row], row_losses(self.model, mixed, self.y[row])
+        old, new = self.losses[row], losses(self.model, self.model.decide(mixed), self.y[row])
         saved = weight @ (old - new)
         if abs(saved) <= TOLERANCE * (weight @ old):
             return before, before, False

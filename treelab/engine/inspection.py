@@ -13,10 +13,10 @@ import pandas as pd
 
 from treelab.engine.average_gain import Screening, screen
 from treelab.engine.batch import Batch
+from treelab.engine.entries import Entries, Summary, summarise
 from treelab.engine.routing import visits_to
-from treelab.engine.scoring import Splits
-from treelab.engine.search import candidates, scores_of, winners_of
-from treelab.engine.targets import Entries, Summary, summarise
+from treelab.engine.search import candidates, scores, winners
+from treelab.engine.splits import Search, Splits
 from treelab.errors import TreelabError, no_such, quote
 from treelab.structure.model import Model
 from treelab.structure.questions import UNKNOWN, Questions, Shape
@@ -46,40 +46,39 @@ class NodeRows:
         return cls(data, model.recipe, visits.row, weight, model.limits.min_samples_leaf)
 
     @cached_property
-    def batch(self) -> Batch:
+    def _search(self) -> Search:
         entries = Entries(np.zeros_like(self.row), self.row, self.weight)
-        return Batch.of(self.data, self.recipe.impurity, entries)
+        batch = Batch.of(self.data, self.recipe.impurity, entries)
+        return Search(batch, self.recipe, self.min_leaf, to_show=True)
 
     @cached_property
     def best_splits(self) -> Splits:
         """The best split of each column that has one, in the order of the columns."""
-        splits = candidates(self.recipe, self.batch, self.min_leaf, to_show=True)
+        splits = candidates(self._search)
         return splits[np.unique(splits.column, return_index=True)[1]]
 
     @cached_property
     def screening(self) -> Screening | None:
         """What C4.5 makes of `best_splits`. Other algorithms screen nothing."""
-        screens = self.recipe.is_c45
-        return screen(self.best_splits, self.batch) if screens else None
+        return screen(self.best_splits, self._search.batch) if self.recipe.is_c45 else None
 
     @cached_property
     def all_splits(self) -> Splits:
-        return candidates(self.recipe, self.batch, self.min_leaf, to_show=True, keep_all=True)
+        return candidates(replace(self._search, keep_all=True))
 
     @property
     def summary(self) -> Summary:
-        return self.batch.nodes
+        return self._search.batch.nodes
 
     def scores(self, splits: Splits) -> Floats:
         """What the algorithm compares: gains, or gain ratios."""
-        return scores_of(self.recipe, splits, self.batch)
+        return scores(self._search, splits)
 
     def winners(self, splits: Splits) -> Splits:
-        return winners_of(self.recipe, splits, self.batch)
+        return winners(self._search, splits)
 
     def answers(self, question: Questions) -> Ints:
-        x = self.data.x[question.column[0], self.row]
-        return question.answer(np.zeros(len(x), np.intp), x)
+        return question.answer(np.zeros(1, np.intp), self.data.x[question.column[0], self.row])
 
     def divide(self, question: Questions) -> Summary:
         """What each branch would hold, of the rows whose value is known."""

@@ -1,60 +1,95 @@
-"""Finding each node's candidate splits, and the best of them."""
+"""How a split is chosen: find each node's candidate splits, score them, and take the highest."""
 
 import numpy as np
 
-from treelab.engine.average_gain import highest_ratio_above_average
-from treelab.engine.batch import Batch
+from treelab.engine.average_gain import screen
 from treelab.engine.categories import category_splits, one_against_rest, one_branch_each
-from treelab.engine.scoring import Search, Splits
+from treelab.engine.splits import Search, Splits
 from treelab.engine.subsets import best_subset
-from treelab.engine.thresholds import midpoint, observed, seen_value, threshold_splits
-from treelab.structure.recipe import Recipe
-from treelab.tables.arrays import Bools, Floats
+from treelab.engine.thresholds import threshold_splits
+from treelab.engine.upper_bounds import UpperBounds, bounds_pay
+from treelab.tables.arrays import Floats
 
-QUESTIONS = {"each": one_branch_each, "one against rest": one_against_rest, "subsets": best_subset}
-PLACES = {"midpoint": midpoint, "observed": observed, "seen value": seen_value}
-
-
-def candidates(
-    recipe: Recipe, batch: Batch, min_leaf: float, *, to_show: bool = False, keep_all: bool = False
-) -> Splits:
-    search = search_for(recipe, batch, min_leaf, to_show=to_show, keep_all=keep_all)
-    every = np.ones((len(batch.order), len(batch.nodes)), bool)
-    return Splits.join(ask_labels(recipe, search) + ask_numbers(recipe, search, every))
+ASK = {"each": one_branch_each, "one against rest": one_against_rest, "subsets": best_subset}
 
 
-def search_for(
-    recipe: Recipe, batch: Batch, min_leaf: float, *, to_show: bool = False, keep_all: bool = False
-) -> Search:
-    by_ratio = recipe.by_ratio and not recipe.is_c45
-    return Search(batch, min_leaf, to_show or recipe.by_ratio, by_ratio, keep_all, recipe.is_c45)
+def candidates(search: Search) -> Splits:
+    """The best split of each column at each node, followed by any that tie with it."""
+    return Splits.join(about_categories(search) + threshold_splits(search))
 
 
-def ask_labels(recipe: Recipe, search: Search) -> list[Splits]:
-    labelled = search.batch.data.schema.n_categories.nonzero()[0]
-    blocks = search.batch.blocks(len(labelled))
-    return [
-        category_splits(search, labelled[block], QUESTIONS[recipe.categories]) for block in blocks
-    ]
+def scores(search: Search, splits: Splits) -> Floats:
+    """What the algorithm compares. A split that C4.5's filter refuses scores -∞."""
+    if search.recipe.is_c45:
+        screening = screen(splits, search.batch)
+        return np.where(screening.passes, screening.gain_ratio, -np.inf)
+    return splits.gain_ratio if search.recipe.by_ratio else splits.gain
 
 
-def ask_numbers(
-    recipe: Recipe, search: Search, wanted: Bools, listed: Bools | None = None
-) -> list[Splits]:
-    return threshold_splits(search, wanted, PLACES[recipe.numbers], listed)
+def winners(search: Search, splits: Splits) -> Splits:
+    """Each node's best split, followed by those that tie with it.
+
+    The earlier column comes first, then the lower threshold or the earlier category.
+    """
+    batch, score = search.batch, scores(search, splits)
+    enough = highest(search, splits, score) - batch.target.tolerance
+    tied = ((score >= enough[splits.node]) & (score > -np.inf)).nonzero()[0]
+    rank = (splits.node * len(batch.data.x) + splits.column).take(tied)
+    return splits[tied.take(rank.argsort(kind="stable"))]
 
 
-def scores_of(recipe: Recipe, splits: Splits, batch: Batch) -> Floats:
-    if recipe.is_c45:
-        return highest_ratio_above_average(splits, batch)
-    return splits.gain_ratio if recipe.by_ratio else splits.gain
+def highest(search: Search, splits: Splits, score: Floats) -> Floats:
+    """The best score at each node."""
+    best = np.full(len(search.batch.nodes), -np.inf)
+    np.maximum.at(best, splits.node, score)
+    return best
 
 
-def winners_of(recipe: Recipe, splits: Splits, batch: Batch) -> Splits:
-    merit = scores_of(recipe, splits, batch)
-    best = np.full(len(batch.nodes), -np.inf)
-    np.maximum.at(best, splits.node, merit)
-    level = (merit >= (best - batch.target.tolerance)[splits.node]) & (merit > -np.inf)
-    tied = level.nonzero()[0]
-    contest = (splits.node * len(batch.data.x) + splits.column).take(tied)
-    return splits[tied.take(contest.argsort(kind="stable"))]
+def about_categories(search: Search) -> list[Splits]:
+    columns = search.batch.data.schema.n_categories.nonzero()[0]
+    ask, blocks = ASK[search.recipe.categories], search.batch.blocks(len(columns))
+    return [category_splits(search, columns[block], ask) for block in blocks]
+
+
+def best_candidates(search: Search, n_features: int, random: np.random.Generator) -> Splits:
+    """Growth needs only the winners, so it may leave out candidates that are sure to lose."""
+    if n_features < len(search.batch.data.x):
+        return of_drawn_columns(search, n_features, random)
+    return within_bounds(search) if bounds_pay(search) else candidates(search)
+
+
+def within_bounds(search: Search) -> Splits:
+    """Score in full only the thresholds whose upper bound reaches the best gain at their node."""
+    bounds, others = UpperBounds(search), Splits.join(about_categories(search))
+    # Aim just under the highest bound. Where no split gains that much, aim at the best one found.
+    goal = np.maximum(bounds.highest(), highest(search, others, others.gain))
+    splits = Splits.join([others, *threshold_splits(search, *bounds.reaching(goal))])
+    best = highest(search, splits, splits.gain)
+    missed = (best < goal) & (goal > 0)
+    if not missed.any():
+        return splits
+    kept = ~missed[splits.node] | (np.arange(len(splits)) < len(others))
+    again = threshold_splits(search, *bounds.reaching(np.where(missed, best, np.inf)))
+    return Splits.join([splits[kept], *again])
+
+
+def of_drawn_columns(search: Search, n: int, random: np.random.Generator) -> Splits:
+    """The candidates of n columns for each node, drawn from those that can split it."""
+    batch = search.batch
+    turn = random.random((len(batch.nodes), len(batch.data.x)))  # The lowest is drawn first.
+
+    def nth(turns: Floats) -> Floats:
+        return np.partition(turns, n - 1, axis=1)[:, n - 1]
+
+    def last_drawn(splits: Splits) -> Floats:
+        able = np.full(turn.shape, np.inf)
+        able[splits.node, splits.column] = turn[splits.node, splits.column]
+        return nth(able)
+
+    # Score the first n columns. Where some of them cannot split, draw on the others.
+    numeric = turn.T[batch.data.numeric]
+    first = numeric <= nth(turn)
+    splits = Splits.join(about_categories(search) + threshold_splits(search, first))
+    more = ~first & (numeric < last_drawn(splits))
+    splits = Splits.join([splits, *threshold_splits(search, more)])
+    return splits[turn[splits.node, splits.column] <= last_drawn(splits)[splits.node]]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from treelab.engine.categories import Categories
-from treelab.engine.scoring import Splits
+from treelab.engine.splits import Splits
 from treelab.errors import TreelabError, quote
 from treelab.structure.questions import Shape
 from treelab.tables.arrays import Bools, Floats, Ints, starts
@@ -24,9 +24,9 @@ def best_subset(found: Categories) -> Splits:
 
 
 def best_of_size(found: Categories, size: int) -> Iterator[Splits]:
-    """The best subsets in the contests that have this many categories."""
-    batch, alike = found.contests.search.batch, np.flatnonzero(found.sizes == size)
-    at = starts(found.sizes)[alike, None] + np.arange(size)  # at[contest, category]
+    """The best subsets in the pairs that have this many categories."""
+    batch, alike = found.pairs.search.batch, np.flatnonzero(found.sizes == size)
+    at = starts(found.sizes)[alike, None] + np.arange(size)  # at[pair, category]
     cells = (2 ** (size - 1) - 1) * batch.target.height
     too_many = size > FEW + 1 and cells > MOST_CELLS
     own = not batch.impurity.is_built_in
@@ -38,7 +38,7 @@ def best_of_size(found: Categories, size: int) -> Iterator[Splits]:
         yield best_of(found, alike[settled], in_order[settled], first_few=True)
         alike, at = alike[~settled], at[~settled]
     elif too_many:
-        name = batch.data.schema.columns[found.contests.column[alike[0]]].name
+        name = batch.data.schema.columns[found.pairs.column[alike[0]]].name
         raise TreelabError(
             f"Column {quote(name)} has {size} categories, which is too many to try every "
             "subset. The short cut needs measurements, or two classes and a built-in "
@@ -55,13 +55,13 @@ def best_of(found: Categories, alike: Ints, at: Ints, *, first_few: bool) -> Spl
     if len(alike) == 0:
         return Splits.empty()
     totals = totals_of_first_few if first_few else totals_of_every_subset
-    yes, n_yes = totals(found.tally[:, at]), totals(found.n_rows[at])
+    yes, n_yes = totals(found.sums[:, at]), totals(found.n_rows[at])
     n_no = found.n_rows[at].sum(axis=1, keepdims=True) - n_yes
-    contest, subset = found.contests.search.enough(np.minimum(n_yes, n_no)).nonzero()
-    rivals = found.contests.select(alike)
-    best, splits = rivals.two_way(contest, [yes[:, contest, subset]], Shape.WITHIN)
+    pair, subset = found.pairs.search.enough(np.minimum(n_yes, n_no)).nonzero()
+    chosen = found.pairs.select(alike)
+    best, splits = chosen.two_way(pair, [yes[:, pair, subset]], Shape.WITHIN)
     place = np.arange(at.shape[1])
-    for i, (code, k) in enumerate(zip(found.code[at[contest[best]]], subset[best], strict=True)):
+    for i, (code, k) in enumerate(zip(found.code[at[pair[best]]], subset[best], strict=True)):
         inside = place <= k if first_few else (k + 1) & (1 << place) > 0
         sides = (tuple(sorted(code[side].tolist())) for side in (inside, ~inside))
         splits.subset[i] = min(sides, key=lambda side: (len(side), side))
@@ -70,18 +70,18 @@ def best_of(found: Categories, alike: Ints, at: Ints, *, first_few: bool) -> Spl
 
 def by_mean(found: Categories, at: Ints) -> Ints:
     """The categories in order of their mean, or of their share of one of the two classes."""
-    batch, tally = found.contests.search.batch, found.tally[:, at]
+    batch, sums = found.pairs.search.batch, found.sums[:, at]
     classes = batch.data.classes_present
-    mean = tally[classes[0] if len(classes) else 1] / batch.target.weight(tally)
+    mean = sums[classes[0] if len(classes) else 1] / batch.target.weight(sums)
     return np.take_along_axis(at, mean.round(12).argsort(axis=1, kind="stable"), axis=1)
 
 
 def best_cut_is_allowed(found: Categories, at: Ints) -> Bools:
-    """For each contest, whether the best first few categories leave enough rows on both sides."""
-    search, tally, n_rows = found.contests.search, found.tally[:, at], found.n_rows[at]
+    """For each pair, whether the best first few categories leave enough rows on both sides."""
+    search, sums, n_rows = found.pairs.search, found.sums[:, at], found.n_rows[at]
     if search.enough(n_rows).all():
         return np.ones(len(at), bool)
-    yes, no = totals_of_first_few(tally), totals_of_first_few(tally[..., ::-1])[..., ::-1]
+    yes, no = totals_of_first_few(sums), totals_of_first_few(sums[..., ::-1])[..., ::-1]
     cost = sum(search.batch.target.cost(side.reshape(len(side), -1)) for side in (yes, no))
     best = np.reshape(cost, (len(at), -1)).argmin(axis=1)
     n_yes = totals_of_first_few(n_rows)[np.arange(len(at)), best]

@@ -1,133 +1,122 @@
-"""Ways to ask about a column of numbers, or of ordered categories."""
+"""Asking about a column of numbers, or of ordered categories.
 
-from collections.abc import Callable
-from dataclasses import dataclass
+A *cut* is a place between two neighbouring values at a node. The best cut gets a threshold.
+"""
 
 import numpy as np
 
-from treelab.engine.lineup import Lineup
-from treelab.engine.scoring import Contests, Search, Splits
 from treelab.engine.shortlist import near_best
+from treelab.engine.sorted_columns import SortedColumns
+from treelab.engine.splits import Pairs, Search, Splits
 from treelab.engine.targets import MANY_CLASSES
 from treelab.formulas.c45 import least_side
-from treelab.formulas.impurity import entropy, gini
 from treelab.formulas.ties import TOLERANCE
 from treelab.structure.questions import Shape
 from treelab.tables.arrays import Bools, Floats, Ints, places, run_totals
 from treelab.tables.training import Data
 
 
-@dataclass(eq=False)
-class Gaps:
-    """The places chosen for cuts: each lies between two values that are neighbours at a node."""
-
-    data: Data
-    column: Ints
-    low: Floats
-    high: Floats
-
-
-Placement = Callable[[Gaps], tuple[Shape, Floats]]
-
-
-def midpoint(gaps: Gaps) -> tuple[Shape, Floats]:
-    """`column <= t?`, with t halfway between two neighbouring values."""
-    low, high = gaps.low, gaps.high
-    middle = low / 2 + high / 2
-    # A hair higher, so that a value exactly halfway answers yes however the halves rounded.
-    hair = np.minimum(4 * np.spacing(np.maximum(-low, high)), 2e-6 * (high / 2 - low / 2))
-    middle = np.where(np.abs(middle) > hair, middle + hair, 0)
-    return Shape.AT_MOST, np.where((low <= middle) & (middle < high), middle, low)
-
-
-def observed(gaps: Gaps) -> tuple[Shape, Floats]:
-    """`column >= t?`, with t a value seen at the node."""
-    return Shape.AT_LEAST, gaps.high
-
-
-def seen_value(gaps: Gaps) -> tuple[Shape, Floats]:
-    """C4.5's `column <= t?`, with t the last value in the whole table up to the midpoint."""
-    shape, value = midpoint(gaps)
-    value = np.minimum(
-        value + 2e-6 * (gaps.high / 2 - gaps.low / 2), np.nextafter(gaps.high, value)
-    )
-    for column in np.unique(gaps.column):
-        seen, at = gaps.data.seen(column), gaps.column == column
-        value[at] = seen[seen.searchsorted(value[at], "right") - 1]
-    return shape, value
-
-
 def threshold_splits(
-    search: Search, wanted: Bools, place: Placement, listed: Bools | None = None
+    search: Search, wanted: Bools | bool = True, listed: Bools | None = None
 ) -> list[Splits]:
-    """Score the cuts of each wanted[numeric column, node], a cache-full of entries at a time.
+    """The best cuts of each wanted[numeric column, node].
 
     If some cuts are `listed`, by their place in the batch's order, no others are scored.
     """
     batch = search.batch
     # A cut needs two known values, and enough rows for two leaves.
-    divisible = (batch.n_known > 1) & search.enough(batch.counted.node_weight * (0.5 + TOLERANCE))
+    divisible = (batch.n_known > 1) & search.enough(batch.counted.at_node * (0.5 + TOLERANCE))
     node, which = places((wanted & divisible).T)
     if len(node) == 0:
         return []
     sizes = batch.n_known.take(which * len(batch.nodes) + node)
-    lineups = (Lineup(batch, which[part], node[part], sizes[part]) for part in batch.parts(sizes))
-    return [best_cuts(search, lineup, place, listed) for lineup in lineups]
+    blocks = batch.blocks_of_runs(sizes)
+    columns = (SortedColumns(batch, which[at], node[at], sizes[at]) for at in blocks)
+    return [best_cuts(search, some, listed) for some in columns]
 
 
-def best_cuts(search: Search, lineup: Lineup, place: Placement, listed: Bools | None) -> Splits:
-    """Each contest's best cut, and those that tie with it."""
-    allowed = allowed_cuts(search, lineup)
-    cut = promising_cuts(search, lineup, allowed)
-    after = (cut if listed is None else cut & listed.take(lineup.cell)).nonzero()[0]
+def best_cuts(search: Search, columns: SortedColumns, listed: Bools | None) -> Splits:
+    """Each pair's best cut, and those that tie with it."""
+    allowed = allowed_cuts(search, columns)
+    cut = promising_cuts(search, columns, allowed)
+    after = (cut if listed is None else cut & listed.take(columns.cell)).nonzero()[0]
     if len(after) == 0:
         return Splits.empty()
 
-    contest = lineup.contest.take(after)
-    left, whole = lineup.tallies(after, contest)
-    contests = Contests(search, lineup.column, lineup.node, whole)
-    best, splits = contests.two_way(contest, left, Shape.AT_MOST)
+    pair = columns.pair.take(after)
+    left, whole = columns.sums(after, pair)
+    pairs = Pairs(search, columns.column, columns.node, whole)
+    best, splits = pairs.two_way(pair, left, Shape.AT_MOST)
     after = after.take(best)
-    gaps = Gaps(search.batch.data, splits.column, lineup.x.take(after), lineup.x[1:].take(after))
-    splits.shape[:], splits.value = place(gaps)
-    if (ordered := gaps.data.schema.ordered[splits.column]).any():
-        splits.shape[ordered] = Shape.UP_TO
-        splits.value[ordered] = (gaps.low + gaps.high)[ordered] // 2 + 0.5
-    if search.wary_of_cuts:
-        splits.n_cuts = run_totals(allowed.astype(np.intp), lineup.sizes)[contest.take(best)]
+    place_thresholds(search, splits, columns.x.take(after), columns.x.take(after + 1))
+    if search.recipe.is_c45:
+        splits.n_cuts = run_totals(allowed.astype(np.intp), columns.sizes)[pair.take(best)]
     return splits
 
 
-def allowed_cuts(search: Search, lineup: Lineup) -> Bools:
+def allowed_cuts(search: Search, columns: SortedColumns) -> Bools:
     """Whether a cut may follow each entry: the value must change, and no side be too small."""
-    counted, x, sizes = search.batch.counted, lineup.x, lineup.sizes
+    counted, x, sizes = search.batch.counted, columns.x, columns.sizes
     cut = np.empty(len(x), bool)
     np.less(x[:-1], x[1:], out=cut[:-1])
-    cut[lineup.last] = False
-    if search.wary_of_cuts or counted.lightest < search.min_leaf:
-        left, before, known = lineup.totals(counted.weight_grains)
+    cut[columns.last] = False
+    if search.recipe.is_c45 or counted.lightest < search.min_leaf:
+        left, before, known = columns.cumulative(counted.fixed_weights)
         left -= before.repeat(sizes)
         least: Floats | float = search.min_leaf
-        grain = counted.grain.take(lineup.node)
-        if search.wary_of_cuts:
+        resolution = counted.resolution.take(columns.node)
+        if search.recipe.is_c45:
             n_classes = len(search.batch.data.schema.classes)
-            least = np.maximum(least, least_side(grain * known, n_classes))
-        floor = np.minimum(least * (1 - TOLERANCE) / grain, known).astype(np.int64)
+            least = np.maximum(least, least_side(resolution * known, n_classes))
+        floor = np.minimum(least * (1 - TOLERANCE) / resolution, known).astype(np.int64)
         cut &= (left >= floor.repeat(sizes)) & (left <= (known - floor).repeat(sizes))
     return cut
 
 
-def promising_cuts(search: Search, lineup: Lineup, allowed: Bools) -> Bools:
-    """The allowed cuts, less some that cannot be the best in their contest."""
+def promising_cuts(search: Search, columns: SortedColumns, allowed: Bools) -> Bools:
+    """The allowed cuts, less some that cannot be the best of their pair."""
     batch, target = search.batch, search.batch.target
-    if batch.impurity.of not in (entropy, gini) or search.by_ratio or search.keep_all:
+    if not batch.impurity.term or search.cuts_by_ratio or search.keep_all:
         return allowed
-    # With these impurities, sliding a cut along rows of one class gains most at one end.
-    cut, y = allowed.copy(), target.y.take(lineup.entry)
+    # For such impurities, the best cut never lies within a stretch of rows of one class.
+    cut, y = allowed.copy(), target.y.take(columns.entry)
     cut[1:-1] &= ~(allowed[:-2] & allowed[2:] & (y[1:-1] == y[2:]))
     if target.height <= MANY_CLASSES:
         return cut
-    # Well above both a tie and any rounding, so that no winner is left off the list.
-    slack = ((2 * target.tolerance + TOLERANCE) * batch.weight)[lineup.node]
-    weight = np.ones_like(y) if target.weights is None else target.weights.take(lineup.entry)
-    return near_best(batch.impurity, cut, y, weight, lineup.sizes, slack)
+    # The margin is well above both a tie and any rounding, so that no winner is left off the list.
+    margin = ((2 * target.tolerance + TOLERANCE) * batch.weight)[columns.node]
+    weight = np.ones_like(y) if target.weights is None else target.weights.take(columns.entry)
+    return near_best(batch.impurity, cut, y, weight, columns.sizes, margin)
+
+
+def place_thresholds(search: Search, splits: Splits, low: Floats, high: Floats) -> None:
+    """Give each split a threshold between the values `low` and `high`."""
+    data = search.batch.data
+    match search.recipe.numbers:
+        case "midpoint":
+            splits.value = midpoint(low, high)
+        case "observed":
+            splits.shape[:], splits.value = Shape.AT_LEAST, high
+        case "seen value":
+            splits.value = seen_value(data, splits.column, low, high)
+    if (ordered := data.schema.ordered[splits.column]).any():
+        splits.shape[ordered] = Shape.UP_TO
+        splits.value[ordered] = (low + high)[ordered] // 2 + 0.5
+
+
+def midpoint(low: Floats, high: Floats) -> Floats:
+    middle = low / 2 + high / 2
+    # Very slightly higher, so that a value exactly halfway answers yes however the halves rounded.
+    extra = np.minimum(4 * np.spacing(np.maximum(-low, high)), 2e-6 * (high / 2 - low / 2))
+    middle = np.where(np.abs(middle) > extra, middle + extra, 0)
+    return np.where((low <= middle) & (middle < high), middle, low)
+
+
+def seen_value(data: Data, columns: Ints, low: Floats, high: Floats) -> Floats:
+    """C4.5's threshold: the last value in the whole table that is not above the midpoint."""
+    value = midpoint(low, high)
+    value = np.minimum(value + 2e-6 * (high / 2 - low / 2), np.nextafter(high, value))
+    for column in np.unique(columns):
+        seen, at = data.seen(column), columns == column
+        value[at] = seen[seen.searchsorted(value[at], "right") - 1]
+    return value

@@ -70,13 +70,6 @@ class Nodes(Facts):
         return Links(parent, self.branch[1:], share, self.n_branches)
 
     @cached_property
-    def loops(self) -> tuple[Questions, Ints]:
-        """Each node's question and first child, if every leaf led all its rows back to itself."""
-        value = np.where(self.is_leaf, np.inf, self.questions.value)
-        first_child = np.where(self.is_leaf, np.arange(len(self)), self.links.first + 1)
-        return replace(self.questions, value=value), first_child
-
-    @cached_property
     def levels(self) -> list[slice]:
         return slices(np.bincount(self.depth))
 

@@ -119,7 +119,10 @@ class Questions(Parallel):
 
 
 class Links:
-    """The branches that training rows took, in order of parent and then of answer."""
+    """The branches that training rows took, each with its share of its parent's weight.
+
+    They are in order of parent, and then of answer.
+    """
 
     def __init__(self, parent: Ints, branch: Ints, share: Floats, n_branches: Ints) -> None:
         self.parent, self.branch, self.share = parent, branch, share
@@ -153,15 +156,20 @@ class Links:
         link = self.keys.searchsorted(key).clip(max=len(self.keys) - 1)
         return np.where(self.keys[link] == key, link, EMPTY)
 
-    def follow(self, node: Ints, branch: Ints, weight: Floats) -> tuple[Ints, Ints, Floats]:
-        """Send entries down. One with an unknown answer takes every link, in that link's share.
+    def follow(
+        self, node: Ints, answer: Ints, row: Ints, weight: Floats
+    ) -> tuple[Ints, Ints, Floats]:
+        """Send rows down. One with an unknown answer takes every link, in that link's share.
 
-        Returns, for each new entry, the old one it came from, the link it took and its weight.
+        Returns the link, row and weight of each piece. A row's first piece keeps the row's place,
+        and its others go at the end.
         """
-        source, link, unknown = np.arange(len(node)), self.find(node, branch), branch == UNKNOWN
-        if not unknown.any():
-            return source, link, weight
-        copies = np.where(unknown, self.count[node], 1)
-        source = source.repeat(copies)
-        link = ranges(np.where(unknown, self.first[node], link), copies)
-        return source, link, weight[source] * np.where(unknown[source], self.share[link], 1)
+        link, unknown = self.find(node, answer), (answer == UNKNOWN).nonzero()[0]
+        if len(unknown) == 0:
+            return link, row, weight
+        link[unknown] = first = self.first.take(node.take(unknown))
+        n_others = self.count.take(node.take(unknown)) - 1
+        source, others = unknown.repeat(n_others), ranges(first + 1, n_others)
+        weight = np.concatenate([weight, weight.take(source) * self.share.take(others)])
+        weight[unknown] *= self.share.take(first)
+        return np.concatenate([link, others]), np.concatenate([row, row.take(source)]), weight

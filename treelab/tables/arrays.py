@@ -109,17 +109,17 @@ def running_totals(values: Array, sizes: Ints) -> Array:
     totals = values.copy()
     totals[..., first[1:]] -= np.add.reduceat(values, first, axis=-1)[..., :-1]
     totals.cumsum(axis=-1, out=totals)
-    # Rounding leaves a crumb of the earlier runs behind. Sweep it away, so that 0 stays 0.
+    # Rounding leaves a trace of the earlier runs behind. Take it away, so that 0 stays 0.
     totals -= totals[..., first].repeat(sizes, axis=-1)
     totals += values[..., first].repeat(sizes, axis=-1)
     return totals
 
 
-class Pairs:
+class Groups:
     """A group for each pair of an owner and a code, such as a node and a category. -1 is unknown.
 
-    >>> pairs = Pairs(np.array([0, 0, 1, 1]), 2, np.array([2, -1, 0, 0]), 3)
-    >>> _, owner, code = pairs.known(np.bincount(pairs.group, minlength=pairs.n_groups))
+    >>> groups = Groups(np.array([0, 0, 1, 1]), 2, np.array([2, -1, 0, 0]), 3)
+    >>> _, owner, code = groups.known(np.bincount(groups.group, minlength=groups.n_groups))
     >>> owner.tolist(), code.tolist()
     ([0, 1], [2, 0])
     """
@@ -149,6 +149,6 @@ def renumber(keys: Ints, limit: int) -> tuple[Ints, Ints]:
     """
     if limit > 8 * len(keys) + 1000:
         return np.unique(keys, return_inverse=True)
-    present = np.zeros(limit, bool)  # few possible keys: ticking them off beats sorting
+    present = np.zeros(limit, bool)  # few possible keys: marking them is quicker than sorting
     present[keys] = True
     return present.nonzero()[0], (present.cumsum() - 1).take(keys)

@@ -6,8 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from treelab.engine.routing import all_visits, centred, losses
-from treelab.engine.targets import Entries
+from treelab.engine.entries import Entries
+from treelab.engine.losses import centred, losses
+from treelab.engine.routing import all_visits
 from treelab.structure.model import Model
 from treelab.tables.arrays import Floats, Ints, running_totals, runs
 from treelab.tables.cases import Labelled

@@ -1,0 +1,54 @@
+"""Rows at nodes, and what they add up to."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from treelab.formulas.criteria import Impurity
+from treelab.tables.arrays import Bools, Floats, Ints, Parallel
+from treelab.tables.training import Data
+
+
+@dataclass(eq=False)
+class Entries(Parallel):
+    """Rows at nodes. A row with a missing value is at several nodes, with part of its weight."""
+
+    node: Ints
+    row: Ints
+    weight: Floats
+
+
+@dataclass(eq=False)
+class Summary(Parallel):
+    """What each node holds."""
+
+    weight: Floats
+    value: Floats  # a row per node: its class counts, or just its mean
+    impurity: Floats
+    pure: Bools
+
+
+def summarise(data: Data, entries: Entries, n_nodes: int, impurity: Impurity) -> Summary:
+    node, w, y = entries.node, entries.weight, data.y.take(entries.row)
+    if n_classes := len(data.schema.classes):
+        cells = np.bincount(y * n_nodes + node, w, n_classes * n_nodes)
+        counts = cells.astype(float, copy=False).reshape(n_classes, -1).T
+        return Summary(
+            counts.sum(axis=1), counts, impurity.of(counts), (counts > 0).sum(axis=1) < 2
+        )
+    weight = np.bincount(node, w, n_nodes).astype(float, copy=False)
+    low, high = np.full(n_nodes, np.inf), np.full(n_nodes, -np.inf)
+    np.minimum.at(low, node, y)
+    np.maximum.at(high, node, y)
+    y = y - low[node]  # Shift first: values near 1e9 would swamp their own spread.
+    mean = np.bincount(node, w * y, n_nodes) / weight
+    variance = np.bincount(node, w * (y - mean[node]) ** 2, n_nodes) / weight
+    pure = (high - low <= 2 * np.spacing(np.abs(high))) | (variance == 0)
+    return Summary(weight, (low + mean)[:, None], variance, pure)
+
+
+def count_rows(data: Data, entries: Entries, nodes: Summary) -> Floats:
+    """The rows at each node, as limits count them."""
+    if not data.schema.limits_count_rows:
+        return nodes.weight
+    return np.bincount(entries.node, data.n_rows(entries.row, entries.weight)).astype(float)
