@@ -8,6 +8,7 @@ from treelab.errors import TreelabError
 from treelab.formulas.impurity import entropy, gain, gini, misclassification, variance
 from treelab.models.algorithms import c45, cart, id3, regression_tree
 from treelab.models.builder import by_hand
+from treelab.models.dictionaries import from_dict
 from treelab.models.sampling import hold_out
 from treelab.models.splits import split_table, working
 from treelab.tree import Tree, load
@@ -25,6 +26,7 @@ __all__ = [
     "cart",
     "datasets",
     "entropy",
+    "from_dict",
     "gain",
     "gini",
     "hold_out",
@@ -40,7 +42,7 @@ __all__ = [
     "working",
     "worksheet",
 ]
-_ON_FIRST_USE = ("estimators", "exercises", "plots", "widgets")  # These load slowly.
+_ON_FIRST_USE = ("estimators", "exercises", "plots", "textbook", "widgets")
 _FUNCTIONS_ON_FIRST_USE = {
     "read_table": "treelab.tables.reading",
     "summarise": "treelab.tables.summary",

@@ -10,9 +10,8 @@ from treelab.engine import Decision, after_growth, before_growth, cut_by_min_gai
 from treelab.errors import TreelabError, check_number, one_of
 from treelab.formulas.c45 import check_confidence, estimated_errors
 from treelab.models.cross_validation import cross_validate
-from treelab.structure.model import Model
 from treelab.tables.cases import encode_labelled
-from treelab.tree import Tree
+from treelab.tree import Tree, grown_model
 
 __all__ = [
     "by_cost_complexity",
@@ -29,7 +28,7 @@ __all__ = [
 def by_depth(tree: Tree, max_depth: int) -> Tree:
     """Turn every node at this depth into a leaf."""
     check_number("max_depth", max_depth, whole=True)
-    model = _model(tree)
+    model = grown_model(tree)
     return Tree(model.pruned(model.nodes.depth == max_depth))
 
 
@@ -42,7 +41,7 @@ def by_min_gain(tree: Tree, min_gain: float) -> Tree:
     4
     """
     check_number("min_gain", min_gain)
-    model = _model(tree)
+    model = grown_model(tree)
     return Tree(model.pruned(cut_by_min_gain(model, min_gain)))
 
 
@@ -53,13 +52,13 @@ def by_cost_complexity(tree: Tree, alpha: float, *, cost: str = "error") -> Tree
     `cost="impurity"` uses the leaves' weighted impurity instead, as scikit-learn does.
     """
     check_number("alpha", alpha)
-    model = _model(tree)
+    model = grown_model(tree)
     return Tree(model.pruned(weakest_links(model, cost).cut(alpha)))
 
 
 def path(tree: Tree, *, cost: str = "error") -> pd.DataFrame:
     """Each subtree that `by_cost_complexity` can give, with the least alpha that gives it."""
-    links = weakest_links(_model(tree), cost)
+    links = weakest_links(grown_model(tree), cost)
     return pd.DataFrame({"alpha": links.alpha, "n_leaves": links.n_leaves, "error": links.cost})
 
 
@@ -108,13 +107,7 @@ def pessimistic_errors(n: float, errors: float, confidence: float = 0.25) -> flo
 
 def _decisions(tree: Tree, validation: pd.DataFrame, when: str) -> list[Decision]:
     model, decide = (
-        _model(tree),
+        grown_model(tree),
         one_of("when", when, {"after": after_growth, "before": before_growth}),
     )
     return list(decide(model, encode_labelled(validation, model.schema, model.asked)))
-
-
-def _model(tree: Tree) -> Model:
-    if not isinstance(tree, Tree):
-        raise TreelabError(f"Expected a Tree, not {type(tree).__name__}. Grow one with tl.cart.")
-    return tree.model

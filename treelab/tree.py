@@ -11,11 +11,11 @@ from treelab import engine
 from treelab.draw import arithmetic, explanation, frames, markup, text, words
 from treelab.draw.outline import NOTEBOOK_LEAVES, outline
 from treelab.engine import NodeRows
-from treelab.errors import TreelabError, one_of
+from treelab.errors import TreelabError, one_of, quote
 from treelab.models import storage
 from treelab.structure.model import Model
 from treelab.tables.cases import Cases, Labelled, Row, encode_cases, encode_labelled
-from treelab.tables.training import conform
+from treelab.tables.training import conform, named_columns
 
 PICTURE_LEAVES = 256  # Graphviz takes about a second for this many
 
@@ -95,6 +95,12 @@ class Tree:
         return cases
 
     def _labelled(self, table: pd.DataFrame) -> Labelled:
+        target = self.model.schema.target.name
+        if not self.model.has_counts and target not in named_columns(table):
+            raise TreelabError(
+                f"The table has no column {quote(target)}. Name the one that the tree predicts, "
+                'as in tl.from_dict(tree, "play").'
+            )
         rows = encode_labelled(table, self.model.schema, self.model.asked)
         rows.cases.warn_of_unseen()
         return rows
@@ -103,7 +109,7 @@ class Tree:
 
     def importances(self) -> pd.Series:
         """Each column's share of the total gain, with every split weighted by its rows."""
-        return frames.importances(self.model)
+        return frames.importances(grown_model(self))
 
     def nodes(self) -> pd.DataFrame:
         """A row for each node, by id: its question, gain and ties, or why it is a leaf."""
@@ -131,7 +137,7 @@ class Tree:
         return arithmetic.of_rows(rows, rows.question(column))
 
     def _rows(self, table: pd.DataFrame, node: int) -> NodeRows:
-        model = self.model
+        model = grown_model(self)
         rows = NodeRows.at(model, conform(table, model.schema), model.position(node))
         if not np.isclose(rows.weight.sum(), model.nodes.weight[model.position(node)]):
             raise TreelabError("These are not the rows that the tree was grown from. Pass those.")
@@ -209,6 +215,18 @@ class Tree:
 
     def __setstate__(self, state: str) -> None:
         self.model = storage.from_json(state)
+
+
+def grown_model(tree: Tree) -> Model:
+    """The model of a tree that was grown from a table, and so has counts."""
+    if not isinstance(tree, Tree):
+        raise TreelabError(f"Expected a Tree, not {type(tree).__name__}. Grow one with tl.cart.")
+    if not tree.model.has_counts:
+        raise TreelabError(
+            "This needs the counts of the training rows, and a tree from a dictionary has none. "
+            "To put your own questions to a table, use tl.by_hand(table)."
+        )
+    return tree.model
 
 
 def load(path: storage.FilePath) -> Tree:

@@ -1,11 +1,11 @@
 """What must hold of any tree, tried on seeded random tables."""
 
+import operator
 import re
 
 import numpy as np
 import pandas as pd
 import pytest
-from brute_force import SIGNS
 from random_tables import ALGORITHMS, random_table
 
 import treelab as tl
@@ -86,6 +86,16 @@ def test_a_seed_fixes_the_columns_drawn(grow, seed):
     table = random_table(seed, grow)
     texts = [grow(table, max_features=2, random_state=s).to_text() for s in (seed, seed, seed + 1)]
     assert texts[0] == texts[1] != texts[2]
+
+
+SIGNS = {
+    "<=": operator.le,
+    "<": operator.lt,
+    ">=": operator.ge,
+    ">": operator.gt,
+    "=": operator.eq,
+    "!=": operator.ne,
+}
 
 
 def obeys(table, condition):

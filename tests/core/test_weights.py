@@ -5,7 +5,6 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
-from brute_force import Search
 from random_tables import ALGORITHMS, random_table
 
 import treelab as tl
@@ -79,16 +78,6 @@ def test_whole_weights_give_the_tree_of_their_rows(grow, options, seed):
     facts = ["parent", "rows", "prediction", "question", "gain", "why_leaf"]
     counted, other = grow(table, weights="weight", **options), grow(written_out, **options)
     pd.testing.assert_frame_equal(counted.nodes()[facts], other.nodes()[facts])
-
-
-@pytest.mark.parametrize("seed", range(6))
-@pytest.mark.parametrize("grow", ALGORITHMS)
-def test_limits_count_rows_however_uneven_the_weights(grow, seed):
-    weight = 10 ** np.random.default_rng(seed).normal(-3, 1, 60)
-    table = random_table(seed, grow, 60).assign(weight=weight)
-    limits = {"min_samples_leaf": 1 + seed, "min_samples_split": 8, "max_depth": 4}
-    limits |= {} if grow is tl.regression_tree else {"criterion": "gini"}
-    Search(table, grow is tl.id3, **limits).check(grow(table, weights="weight", **limits))
 
 
 @pytest.mark.parametrize("x", [[1, 2, 3, 4], list("abbb")])

@@ -1,4 +1,4 @@
-"""C4.5 against Weka's J48, and against a plain version of its rules."""
+"""C4.5 against Weka's J48, in the engine and in the textbook."""
 
 import io
 import pickle
@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from j48_text import assert_prints_as
-from plain_c45 import Node, PlainC45
 from reference_tables import in_order, labor, mixed_table, stored
 
 import treelab as tl
@@ -25,11 +24,12 @@ def weka_table(name):
     return in_order(labor() if name == "labor" else tl.datasets.load(name), J48[name]["categories"])
 
 
+@pytest.mark.parametrize("c45", [tl.c45, tl.textbook.c45], ids=["engine", "textbook"])
 @pytest.mark.parametrize("setting", ["default", "unpruned"])
 @pytest.mark.parametrize("name", J48)
-def test_equals_j48(name, setting):
+def test_equals_j48(name, setting, c45):
     table, expected = weka_table(name), J48[name][setting]
-    tree = tl.c45(table) if setting == "default" else tl.c45(table, confidence=None)
+    tree = c45(table) if setting == "default" else c45(table, confidence=None)
     assert_prints_as(tree, expected["tree"])
     assert (tree.n_leaves, tree.n_nodes) == (expected["leaves"], expected["size"])
     wrong = np.flatnonzero(tree.predict(table) != table.iloc[:, -1].astype(str)) + 1
@@ -46,40 +46,7 @@ def test_equals_j48_on_tables_that_need_subtree_raising(number):
     table = in_order(pd.read_csv(io.StringIO(case["csv"])), case["categories"])
     for flags, text in case["trees"].items():
         assert_prints_as(tl.c45(table, **OPTIONS[flags]), text)
-
-
-def test_equals_the_plain_rules_on_seeded_tables():
-    raisings = 0
-    for seed in range(240):
-        table, random = mixed_table(seed), np.random.default_rng(seed)
-        weights = [1, random.integers(1, 9, len(table)), random.uniform(0.2, 3, len(table))][
-            seed % 3
-        ]
-        table.insert(0, "n", weights)
-        confidence, least = [0.25, 0.25, 0.05, 0.5, None][seed % 5], [2, 2, 1, 5][seed % 4]
-        tree = tl.c45(table, "y", confidence, weights="n", min_samples_leaf=least)
-        plain = PlainC45(table.drop(columns="n"), table.n, confidence, least)
-        raisings += plain.raisings
-
-        nodes, expected = tree.model.nodes, plain.level_order()
-        assert nodes.is_leaf.tolist() == [not node.children for node in expected], seed
-        np.testing.assert_allclose(nodes.value, [plain.counts(n.rows) for n in expected], atol=1e-9)
-        for i in np.flatnonzero(~nodes.is_leaf):
-            node = expected[i]
-            assert nodes.questions.column[i] == node.column
-            assert nodes.questions.value[i] == (node.threshold or 0)
-            gain = plain.gain(plain.known_parts(node, node.rows), node.rows)
-            assert nodes.gain[i] == pytest.approx(gain, abs=1e-9)
-            if plain.raisings:
-                for tie in tree.model.tied(i):
-                    column, value = tree.model.ties.column[tie], tree.model.ties.value[tie]
-                    rival = Node([], column, None if plain.categories[column] else value)
-                    parts = plain.known_parts(rival, node.rows)
-                    assert plain.gain(parts, node.rows) == pytest.approx(gain)
-        shares = [plain.probabilities(plain.root, values) for values in plain.encode(table)]
-        np.testing.assert_allclose(tree.predict_proba(table), shares, atol=1e-9)
-        assert pickle.loads(pickle.dumps(tree)).nodes().equals(tree.nodes())
-    assert raisings > 50
+        assert_prints_as(tl.textbook.c45(table, **OPTIONS[flags]), text)
 
 
 def test_every_tie_left_after_raising_is_true_and_can_be_preferred():

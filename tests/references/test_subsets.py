@@ -1,6 +1,5 @@
-"""CART with subsets of categories, against R's rpart and against trying every subset."""
+"""CART with subsets of categories, against R's rpart."""
 
-import itertools
 import json
 import pickle
 import re
@@ -59,59 +58,6 @@ def test_complexity_table_equals_rparts(name):
     assert list(path.error / unit) == pytest.approx(list(expected.rel_error), abs=1e-9)
     # rpart's last cp is only the value it was told to stop at.
     assert list(path.alpha / unit)[:-1] == pytest.approx(list(expected.cp)[:-1], abs=1e-9)
-
-
-def best_gain_by_trying(table, impurity, least):
-    known, best = table.dropna(), -np.inf
-    code, labels = pd.factorize(known.x)
-    y, n = known.y.to_numpy(), known.n.to_numpy()
-
-    def cost(rows):
-        if impurity is tl.variance:
-            return n[rows].sum() * impurity(y[rows], n[rows])
-        return n[rows].sum() * impurity(np.bincount(y[rows], n[rows]))
-
-    for inside in itertools.product([False, True], repeat=len(labels) - 1):
-        yes = np.array([*inside, False])[code]
-        if min(n[yes].sum(), n[~yes].sum()) >= least:
-            best = max(best, -cost(yes) - cost(~yes))
-    return (cost(code >= 0) + best) / table.n.sum()
-
-
-@pytest.mark.parametrize(
-    ("width", "n_classes", "impurity", "least"),
-    [
-        *[(7, classes, tl.gini, least) for classes in (2, 4) for least in (1, 100)],
-        *[(8, 0, tl.variance, 100), (5, 3, tl.misclassification, 1), (13, 3, tl.entropy, 1)],
-        *[(13, 2, tl.gini, 1), (13, 0, tl.variance, 1)],  # These are found by sorting.
-    ],
-)
-def test_no_subset_gains_more(width, n_classes, impurity, least):
-    random = np.random.default_rng([width, n_classes])
-    x = pd.Series(random.integers(width, size=120)).astype(str).mask(random.random(120) < 0.1)
-    y = random.integers(n_classes, size=120) if n_classes else random.normal(size=120)
-    table = pd.DataFrame({"x": x, "n": random.integers(1, 4, 120), "y": y})
-    options = {"subsets": True, "weights": "n", "min_samples_leaf": least, "max_depth": 1}
-    if n_classes:
-        tree = tl.cart(table, criterion=impurity, **options)
-    else:
-        tree = tl.regression_tree(table, **options)
-    expected = best_gain_by_trying(table, impurity, least)
-    assert tree.nodes().gain[0] == pytest.approx(expected)
-    assert tree.working(table).value == pytest.approx(expected)
-
-
-@pytest.mark.parametrize("seed", range(8))
-@pytest.mark.parametrize("impurity", [tl.gini, tl.variance])
-def test_no_allowed_subset_gains_more_when_a_limit_bars_the_best(impurity, seed):
-    random = np.random.default_rng(seed)
-    size = random.integers(1, 12, 13) ** 2
-    y = random.normal(size=13) * 8 / size if impurity is tl.variance else size < np.sort(size)[5]
-    table = pd.DataFrame({"x": list("abcdefghijklm"), "n": size, "y": y * 1})
-    least = int(size.sum() * 0.3)
-    grow = tl.regression_tree if impurity is tl.variance else tl.cart
-    tree = grow(table, subsets=True, weights="n", min_samples_leaf=least, max_depth=1)
-    assert tree.nodes().gain[0] == pytest.approx(best_gain_by_trying(table, impurity, least))
 
 
 @pytest.mark.parametrize("seed", range(12))

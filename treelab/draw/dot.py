@@ -33,11 +33,13 @@ def to_dot(model: Model, boxes: Sequence[Box], *, compact: bool = False) -> str:
     for box in boxes:  # These lines are quoted already, and graph.node is slow to check that.
         key = key_of(model, box)
         style = "rounded,filled" + ("" if box.kind in ("question", "leaf") else ",dashed")
-        fill = tint(model, box.node) if box.kind in ("leaf", "empty") else "white"
+        predicts = box.kind == "leaf" or (box.kind == "empty" and model.has_counts)
+        fill = tint(model, box.node) if predicts else "white"
         label = node_label(model, box, compact)
         graph.body.append(f'\t{key} [label={label} fillcolor="{fill}" id={key} style="{style}"]\n')
         if box.depth:
-            weight = 0 if box.kind in ("empty", "rest") else model.nodes.weight[box.node]
+            has_rows = model.has_counts and box.kind not in ("empty", "rest")
+            weight = model.nodes.weight[box.node] if has_rows else 0
             width = f"{0.8 + 7 * weight / model.nodes.weight[0]:.2f}"
             parent, label = f"n{model.nodes.id[box.parent]}", edge_label(model, box)
             graph.body.append(f"\t{parent} -> {key} [label={label} id=to_{key} penwidth={width}]\n")
@@ -92,9 +94,13 @@ def node_label(model: Model, box: Box, compact: bool) -> str:
     nodes, node = model.nodes, box.node
     if box.kind == "question":
         title = words.Question.at(model, node).ask(breaks=True)
+    elif box.kind == "empty" and not model.has_counts:
+        title = words.NOT_GIVEN
     else:
         title = box.more if box.hidden else words.prediction(model, node, breaks=True)
     rows = [f"<TD><B>{wrapped(title)}</B></TD>"]
+    if not model.has_counts:
+        return f"<{grid(rows)}>"
     if box.kind == "empty":
         rows.append(small("0 rows"))
     elif box.kind != "rest":
@@ -141,7 +147,8 @@ def edge_label(model: Model, box: Box) -> str:
 
 def legend(model: Model) -> str:
     classes, target = model.schema.classes, words.name(model.schema.target.name, breaks=True)
-    cells = f"<TD>{wrapped(target + ':' if classes else 'mean ' + target)}</TD>"
+    mean = "mean " if model.has_counts else ""
+    cells = f"<TD>{wrapped(target + ':' if classes else mean + target)}</TD>"
     if len(classes) > len(palette.COLOURS):
         return f"<{grid([f'{cells}<TD>{len(classes)} classes</TD>'], spacing=4)}>"
     for k, label in enumerate(classes):

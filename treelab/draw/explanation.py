@@ -10,6 +10,7 @@ from treelab.tables.cases import Cases
 from treelab.tables.columns import UNSEEN
 
 MOST_LINES = 200
+NO_BRANCH = "which has no branch, so the other branches vote"
 
 
 def explain(model: Model, case: Cases) -> str:
@@ -26,7 +27,8 @@ def explain(model: Model, case: Cases) -> str:
         asked = f"{lead}{question.ask()} {given(model, case, node)}"
         taken = [child for child in nodes.children(node) if weight[child] > 0]
         if not taken:
-            lines.append(f"{asked}, like no training row here: {words.outcome(model, node)}")
+            why = "like no training row here" if model.has_counts else NO_BRANCH
+            lines.append(f"{asked}, {why}: {words.outcome(model, node)}")
         elif len(taken) == 1:
             answer = question.answer(nodes.branch[taken[0]])
             lines.append(asked if asked.endswith(f"is {answer}") else f"{asked}, so {answer}")
@@ -35,6 +37,7 @@ def explain(model: Model, case: Cases) -> str:
             lines.append(f"{asked}, so the weight is shared")
             for child in reversed(taken):
                 share = f"{words.count(nodes.weight[child])}/{words.count(nodes.weight[node])}"
+                share = share if model.has_counts else f"1/{len(taken)}"
                 sent = f"{weight[node]:.3g} × {share} = {weight[child]:.3g}"
                 answer = question.answer(nodes.branch[child])
                 waiting.append((child, indent + 1, f"{answer} ({sent}): "))
@@ -49,7 +52,8 @@ def given(model: Model, case: Cases, node: int) -> str:
     if np.isnan(low):
         return "It is unknown"
     if column.kind == "category" and low == UNSEEN:
-        return "It is a category never seen in training"
+        unseen = "never seen in training" if model.has_counts else "that the tree does not name"
+        return f"It is a category {unseen}"
     if case.high is None or (high := case.high[position, 0]) == low:
         return f"It is {words.cell(column, low)}"
     ends = ("from", low), ("up to", high)

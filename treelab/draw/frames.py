@@ -37,7 +37,7 @@ def nodes(model: Model) -> pd.DataFrame:
     tree, every = model.nodes, range(len(model.nodes))
     predicted = model.decide(model.estimates)
     classes = model.schema.target.values.tolist()
-    return pd.DataFrame(
+    frame = pd.DataFrame(
         {
             "parent": pd.array([None, *tree.id[tree.parent[1:]]], dtype="Int64"),
             "depth": tree.depth,
@@ -53,6 +53,10 @@ def nodes(model: Model) -> pd.DataFrame:
         },
         index=pd.Index(tree.id, name="node"),
     )
+    if model.has_counts:
+        return frame
+    frame["prediction"] = frame["prediction"].astype(object).where(tree.is_leaf, None)
+    return frame[["parent", "depth", "prediction", "question"]]
 
 
 def rows(at: NodeRows, table: pd.DataFrame) -> pd.DataFrame:

@@ -38,6 +38,13 @@ class Shown(Text):
         return still(self.html)
 
 
+class Code(Text):
+    """Python source. As Markdown, it is highlighted in the reader's theme, even before a run."""
+
+    def _repr_markdown_(self) -> str:
+        return f"```python\n{self}\n```"
+
+
 def still(html: str) -> str:
     """HTML that shows in an untrusted notebook, and in which "$5 to $9" is not a formula."""
 

@@ -69,8 +69,8 @@ def arrival(model: Model, box: Box) -> str:
 
 def ending(model: Model, box: Box) -> str:
     if box.kind == "empty":
-        return f"{words.prediction(model, box.node)} (0)"
-    if box.kind == "rest":
+        return f"{words.prediction(model, box.node)} (0)" if model.has_counts else words.NOT_GIVEN
+    if box.kind == "rest" or (box.hidden and not model.has_counts):
         return box.more
     return words.outcome(model, box.node) + (f" {box.more}" if box.hidden else "")
 

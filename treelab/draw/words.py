@@ -21,6 +21,7 @@ from treelab.tables.training import Schema
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 LONGEST_NAME = 120
 MOST_MEMBERS = 12  # of a subset, in a picture
+NOT_GIVEN = "(not given)"  # a branch that a dictionary left out
 
 _decisions: WeakKeyDictionary[Model, Array] = WeakKeyDictionary()
 
@@ -141,15 +142,8 @@ class Question:
         return "{" + listed(names, MOST_MEMBERS if breaks else len(names)) + "}"
 
 
-def decisions(model: Model) -> Array:
-    """What each node predicts. It is far quicker to decide for all at once."""
-    if model not in _decisions:
-        _decisions[model] = model.decide(model.estimates)
-    return _decisions[model]
-
-
 def prediction(model: Model, node: int, *, breaks: bool = False) -> str:
-    value = decisions(model)[node]
+    value = model.decisions[node]
     if model.schema.classes:
         return name(model.schema.classes[int(value)], breaks=breaks)
     return amount(float(value), np.sqrt(model.nodes.impurity[0]))
@@ -157,6 +151,8 @@ def prediction(model: Model, node: int, *, breaks: bool = False) -> str:
 
 def outcome(model: Model, node: int) -> str:
     """A prediction with its rows and, after a slash as in Weka, how many of them it gets wrong."""
+    if not model.has_counts:
+        return prediction(model, node)
     wrong = model.errors[node] if model.schema.classes else 0
     rows = count(model.nodes.weight[node]) + (f"/{count(wrong)}" if wrong > 0 else "")
     return f"{prediction(model, node)} ({rows})"
@@ -219,11 +215,12 @@ def headline(model: Model, max_depth: int | None = None) -> str:
     nodes = model.nodes
     depth = nodes.depth[-1] if max_depth is None else min(max_depth, nodes.depth[-1])
     n_leaves = nodes.n_leaves_after(nodes.depth == depth)[0]
-    text = (
-        f"{name(model.recipe.name)} tree for {name(model.schema.target.name)}, "
-        f"by {criterion(model.recipe)}: {plural(nodes.weight[0], 'row')}, "
-        f"{plural(n_leaves, 'leaf', 'leaves')}, depth {depth}"
-    )
+    target = name(model.schema.target.name)
+    size = f"{plural(n_leaves, 'leaf', 'leaves')}, depth {depth}"
+    if not model.has_counts:
+        return f"Tree for {target}, from a dictionary: {size}"
+    text = f"{name(model.recipe.name)} tree for {target}, by {criterion(model.recipe)}: "
+    text += f"{plural(nodes.weight[0], 'row')}, {size}"
     if model.n_unlabelled:
         text += f" ({plural(model.n_unlabelled, 'row')} with no target left out)"
     return text

@@ -83,6 +83,7 @@ def to_json(model: Model) -> str:
         "ties": {"id": model.ties.id, **questions_to_dict(model.ties)},
         "moved": sorted(model.moved.items()),
         "labels": sorted(model.labels.items()),
+        "has_counts": model.has_counts,
     }
     return json.dumps(saved, ensure_ascii=False, default=lambda array: array.tolist()) + "\n"
 
@@ -145,6 +146,9 @@ def read_model(saved: dict[str, Any]) -> Model:
     ties = Ties(**questions_to_dict(tied), id=read_array(saved["ties"]["id"], whole=True))
     require(ties.id.shape == tied.value.shape and tied.shape.all(), "its ties do not match up")
     nodes = read_nodes(saved["nodes"], read_questions(saved["questions"], schema), schema)
+    has_counts = bool(saved.get("has_counts", True))
+    least = 2 if has_counts else 1  # A question that was typed in need not divide anything.
+    require(nodes.is_leaf | (nodes.links.count >= least), "a question has lost its answers")
     owned = np.isin(ties.id, nodes.id[~nodes.is_leaf]).all()
     require(owned and np.diff(ties.id) >= 0, "its ties do not match its nodes")
     moved = {int(node): read_tuple(path) for node, path in saved["moved"]}
@@ -152,7 +156,7 @@ def read_model(saved: dict[str, Any]) -> Model:
     known = not schema.classes or set(labels.values()) <= set(range(len(schema.classes)))
     require(known, "a leaf's label is out of range")
     limits, n_unlabelled = Limits(**saved["limits"]), int(saved["unlabelled_rows"])
-    return Model(schema, recipe, limits, nodes, ties, n_unlabelled, moved, labels)
+    return Model(schema, recipe, limits, nodes, ties, n_unlabelled, moved, labels, has_counts)
 
 
 def read_recipe(saved: dict[str, Any]) -> Recipe:
@@ -242,7 +246,6 @@ def read_nodes(saved: dict[str, Any], questions: Questions, schema: Schema) -> N
     require(nodes.weight > 0, "a node has no rows")
     require(np.diff(nodes.links.keys) > 0, "its nodes are out of order")
     require(np.diff(nodes.id, prepend=-1) > 0, "its ids are out of order")
-    require(nodes.is_leaf | (nodes.links.count >= 2), "a question has lost its answers")
     require(np.isin(nodes.reason, list(Reason)), "a leaf has no known reason")
     if schema.classes:
         adds_up = np.isclose(nodes.value.sum(axis=1), nodes.weight) & (nodes.value >= 0).all(axis=1)

@@ -24,6 +24,7 @@ class Model:
     n_unlabelled: int = 0
     moved: dict[int, Path] = field(default_factory=dict)  # by id, where raised ties were grown
     labels: dict[int, float] = field(default_factory=dict)  # by id, predictions given by hand
+    has_counts: bool = True  # If not, it was typed in, and weights only share out unknown values.
 
     @cached_property
     def estimates(self) -> Floats:
