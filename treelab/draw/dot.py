@@ -54,7 +54,7 @@ def key_of(model: Model, box: Box) -> str:
 def tint(model: Model, node: int) -> str:
     """The fill of a node when it is a leaf."""
     if model.schema.classes:
-        return palette.tint(palette.colour(int(words.decisions(model)[node])))
+        return palette.tint(palette.colour(int(model.decisions[node])))
     return palette.tint(palette.colour(0), 0.05 + 0.4 * standing(model, node))
 
 

@@ -26,7 +26,7 @@ class WholeTree:
         scale, step = (width - 8) / nodes.weight[0], (height - 8) / (nodes.depth[shown].max() + 1)
         left = 4 + nodes.downwards(np.add, weight_to_left) * scale
         right, top = left + nodes.weight * scale, 4 + nodes.depth * step
-        colours = words.decisions(model) if model.schema.classes else np.zeros(len(nodes))
+        colours = model.decisions if model.schema.classes else np.zeros(len(nodes))
 
         # A path for each colour is quick to paint.
         strips: dict[str, list[str]] = defaultdict(list)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Sequence
 from decimal import ROUND_CEILING, Context
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from treelab.structure.model import Model
 from treelab.structure.nodes import Path, Reason
 from treelab.structure.questions import Questions, Shape
 from treelab.structure.recipe import Recipe
-from treelab.tables.arrays import Array, Floats
+from treelab.tables.arrays import Floats
 from treelab.tables.columns import Column
 from treelab.tables.training import Schema
 
@@ -23,7 +22,6 @@ LONGEST_NAME = 120
 MOST_MEMBERS = 12  # of a subset, in a picture
 NOT_GIVEN = "(not given)"  # a branch that a dictionary left out
 
-_decisions: WeakKeyDictionary[Model, Array] = WeakKeyDictionary()
 
 SIGNS = {
     Shape.AT_MOST: ("<=", ">"),

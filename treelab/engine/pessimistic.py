@@ -1,7 +1,7 @@
 """C4.5's pruning, which needs no validation rows: it expects each leaf to do worse than it did."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from itertools import pairwise
 
@@ -11,7 +11,8 @@ from treelab.formulas.c45 import estimated_errors
 from treelab.formulas.impurity import entropy, gain
 from treelab.formulas.ties import TOLERANCE
 from treelab.structure.model import Model
-from treelab.structure.nodes import Nodes, Reason
+from treelab.structure.nested import Node, from_arrays, level_order, to_arrays
+from treelab.structure.nodes import Reason
 from treelab.structure.questions import UNKNOWN, Questions
 from treelab.tables.arrays import Bools, Floats, Ints
 from treelab.tables.training import Data
@@ -47,31 +48,25 @@ class Rows:
         """Each row, and its weight here."""
         return self.find()
 
-
-@dataclass(eq=False)
-class Twig:
-    """A node that can be moved. Flat arrays do not suit a tree that changes shape."""
-
-    origin: int  # the grown node whose question it asks
-    children: dict[int, "Twig"] = field(default_factory=dict)  # by branch
-    counts: Floats = field(default_factory=lambda: np.zeros(0))
-    n_rows: int = 0
-    total: float = 0
-    gain: float = 0
-    ties: list[int] = field(default_factory=list)  # positions in the grown tree's ties
-    errors: float = 0  # the estimate for all its leaves
-
-    def holds(self, rows: Rows) -> bool:
-        """Whether it was last pruned with just these rows, so that its estimate still stands."""
-        return self.n_rows == rows.n_rows and self.counts.tobytes() == rows.counts.tobytes()
+    @cached_property
+    def key(self) -> object:
+        """Raising only adds rows, so a node whose number and counts are the same has the same."""
+        return self.n_rows, self.counts.tobytes()
 
 
 class Pruner:
+    """Raising moves subtrees, so it works on nested nodes. Each keeps its question's `id`."""
+
     def __init__(self, model: Model, data: Data, confidence: float) -> None:
         self.data, self.confidence = data, confidence
-        self.model = self.trimmed(model)
-        questions = self.model.nodes.questions
-        self.question = cache(lambda node: questions[node : node + 1])
+        self.model = model = self.trimmed(model)
+        self.position = {node_id: i for i, node_id in enumerate(model.nodes.id.tolist())}
+        self.question = cache(
+            lambda node_id: model.nodes.questions[np.array([self.position[node_id]])]
+        )
+        self.pruned_with: dict[Node, object] = {}  # the `key` of the rows that each last had
+        self.expected: dict[Node, float] = {}  # the errors expected of its leaves, on those rows
+        self.ties: dict[Node, list[int]] = {}  # positions among the grown tree's ties
 
     def trimmed(self, model: Model) -> Model:
         """Do the easy part first. Above leaves there is no branch to raise, so counts decide."""
@@ -86,64 +81,68 @@ class Pruner:
 
     def pruned(self) -> Model:
         """Children first, replace each node by a leaf or by its heaviest branch, or keep it."""
-        nodes = self.model.nodes
-        twigs = [Twig(node) for node in range(len(nodes))]
-        for node in range(1, len(nodes)):
-            twigs[nodes.parent[node]].children[int(nodes.branch[node])] = twigs[node]
-
+        root, everyone = from_arrays(self.model), (np.arange(len(self.data.y)), self.data.weight)
+        total = root.value.sum()
+        errors = self.as_leaf(total, root.value.max())
         # Each visit pauses while a child is visited, so only one child's rows exist at a time.
-        counts, everyone = nodes.value[0], (np.arange(len(self.data.y)), self.data.weight)
-        errors = self.as_leaf(counts.sum(), counts.max())
-        rows = Rows(counts, len(self.data.y), counts.sum(), errors, lambda: everyone)
-        visits = [self.visit(twigs[0], rows)]
+        visits = [
+            self.visit(root, Rows(root.value, len(self.data.y), total, errors, lambda: everyone))
+        ]
         while visits:
             if child := next(visits[-1], None):
                 visits.append(self.visit(*child))
             else:
                 visits.pop()
-        return flatten(twigs[0], self.model)
+        return self.as_model(root)
 
-    def visit(self, twig: Twig, rows: Rows) -> Iterator[tuple[Twig, Rows]]:
+    def visit(self, node: Node, rows: Rows) -> Iterator[tuple[Node, Rows]]:
         """Hand out each child to be pruned, then decide this node."""
-        while not twig.holds(rows):
-            twig.counts, twig.n_rows, twig.total = rows.counts, rows.n_rows, rows.total
-            twig.errors = rows.errors
-            if twig.children:
-                for branch, part in self.divide(twig, rows):
-                    yield twig.children.setdefault(branch, Twig(twig.origin)), part
-                self.simplify(twig, rows)
+        while self.pruned_with.get(node) != rows.key:
+            self.pruned_with[node], self.expected[node] = rows.key, rows.errors
+            node.value, node.weight = rows.counts, rows.total
+            if node.children:
+                for branch, part in self.divide(node, rows):
+                    if branch not in node.children:
+                        node.children[branch] = node.as_leaf()
+                    yield node.children[branch], part
+                self.simplify(node, rows)
 
-    def simplify(self, twig: Twig, rows: Rows) -> None:
-        """Decide one node. A raised branch no longer holds its rows, so is pruned again."""
-        children = [child for _, child in sorted(twig.children.items())]
-        most = max(child.total for child in children)
-        heaviest = [child for child in children if child.total >= most - EQUAL][-1]
-        as_tree = sum(child.errors for child in children)
+    def simplify(self, node: Node, rows: Rows) -> None:
+        """Decide one node. A raised branch has gained rows, and so is pruned again."""
+        children = [child for _, child in sorted(node.children.items())]
+        most = max(child.weight for child in children)
+        heaviest = [child for child in children if child.weight >= most - EQUAL][-1]
+        as_tree = sum(self.expected[child] for child in children)
         as_branch = self.as_subtree(heaviest, rows)
         if good_enough(rows.errors, min(as_tree, as_branch)):
-            twig.children = {}
+            node.question, node.gain, node.children = None, 0, {}
         elif good_enough(as_branch, as_tree):
-            twig.origin, twig.children, twig.n_rows = heaviest.origin, heaviest.children, 0
+            node.id, node.question, node.children = (
+                heaviest.id,
+                heaviest.question,
+                heaviest.children,
+            )
+            del self.pruned_with[node]
         else:
-            twig.errors = as_tree
-            self.rescore(twig, rows)
+            self.expected[node] = as_tree
+            self.rescore(node, rows)
 
     def as_leaf(self, total: float, right: float) -> float:
         return estimated_errors(float(total), float(total - right), self.confidence)
 
-    def as_subtree(self, top: Twig, rows: Rows) -> float:
+    def as_subtree(self, top: Node, rows: Rows) -> float:
         """The estimate for a subtree if it were given these rows."""
         errors = 0.0
         waiting = [(top, rows)]
         while waiting:
-            twig, rows = waiting.pop()
-            if not twig.children:
+            node, rows = waiting.pop()
+            if not node.children:
                 errors += rows.errors
-            elif twig.holds(rows):
-                errors += twig.errors
+            elif self.pruned_with.get(node) == rows.key:
+                errors += self.expected[node]
             else:
-                for branch, part in self.divide(twig, rows):
-                    if (child := twig.children.get(branch)) and child.children:
+                for branch, part in self.divide(node, rows):
+                    if (child := node.children.get(branch)) and child.children:
                         waiting.append((child, part))
                     else:
                         errors += part.errors
@@ -158,9 +157,9 @@ class Pruner:
         counts = np.bincount(cell, weight, (answer.max() - UNKNOWN + 1) * n_classes)
         return answer, counts.reshape(-1, n_classes).astype(float, copy=False)
 
-    def divide(self, twig: Twig, rows: Rows) -> Iterator[tuple[int, Rows]]:
+    def divide(self, node: Node, rows: Rows) -> Iterator[tuple[int, Rows]]:
         """The rows of each branch. The unknown ones are shared out afresh."""
-        answer, counts = self.count(self.question(twig.origin), rows)
+        answer, counts = self.count(self.question(node.id), rows)
         (row, weight), unknown = rows.entries, answer == UNKNOWN
         known = counts[1:].sum(axis=1)
         branches = known.nonzero()[0]
@@ -177,22 +176,41 @@ class Pruner:
             errors, n = self.as_leaf(totals[i], rights[i]), n_rows[0] + n_rows[branch + 1]
             yield branch, Rows(counts[i], n, totals[i], errors, partial(find, branch, share[i]))
 
-    def rescore(self, twig: Twig, rows: Rows) -> None:
+    def rescore(self, node: Node, rows: Rows) -> None:
         """Raising gives a node new rows. Its gain changes, and its ties may stop being ties."""
-        model, node = self.model, twig.origin
-        twig.gain, twig.ties = model.nodes.gain[node], list(model.tied(node))
-        if not same(rows.counts, model.nodes.value[node]):
-            own = self.scores(self.question(node), rows)
-            twig.gain = own[0]
-            twig.ties = [
-                i for i in twig.ties if same(self.scores(model.ties[i : i + 1], rows), own)
-            ]
+        model, at = self.model, self.position[node.id]
+        node.gain, ties = model.nodes.gain[at], list(model.tied(at))
+        if not same(rows.counts, model.nodes.value[at]):
+            own = self.scores(self.question(node.id), rows)
+            node.gain = own[0]
+            ties = [i for i in ties if same(self.scores(model.ties[i : i + 1], rows), own)]
+        self.ties[node] = ties
 
     def scores(self, question: Questions, rows: Rows) -> Floats:
         """A question's gain and split information."""
         _, counts = self.count(question, rows)
         known = counts[1:][counts[1:].any(axis=1)]
         return np.array([gain(known) * known.sum() / counts.sum(), entropy(counts.sum(axis=1))])
+
+    def as_model(self, root: Node) -> Model:
+        """Raising moves nodes, so they are numbered afresh."""
+        grown, listed, (nodes, _) = (
+            self.model,
+            level_order(root),
+            to_arrays(root, self.model.schema),
+        )
+        origin = np.array([self.position[node.id] for node in listed])
+        old, asks = grown.nodes[origin], ~nodes.is_leaf
+        reason = np.where(old.is_leaf & same(nodes.value, old.value), old.reason, Reason.PRUNED)
+        reason[(nodes.value > 0).sum(axis=1) < 2] = Reason.PURE
+        nodes.reason, nodes.impurity = reason * ~asks, entropy(nodes.value)
+        nodes.shown = np.where(asks, old.shown, 0)
+
+        pairs = [(at, i) for at in asks.nonzero()[0] for i in self.ties[listed[at]]]
+        owner, tie = np.array(pairs, np.intp).reshape(-1, 2).T
+        paths = {at: grown.nodes.branches(origin[at]) for at in set(owner.tolist())}
+        moved = {at: path for at, path in paths.items() if path != nodes.branches(at)}
+        return replace(grown, nodes=nodes, ties=replace(grown.ties[tie], id=owner), moved=moved)
 
 
 def good_enough(simpler: Floats | float, other: Floats | float) -> Bools | bool:
@@ -202,35 +220,3 @@ def good_enough(simpler: Floats | float, other: Floats | float) -> Bools | bool:
 
 def same(a: Floats, b: Floats) -> Bools:
     return np.asarray((np.abs(a - b) <= TOLERANCE * np.abs(b)).all(axis=-1))
-
-
-def flatten(root: Twig, grown: Model) -> Model:
-    """Twigs as a model again. Raising moves nodes, so they are numbered afresh."""
-    twigs, places = [root], [(-1, 0, 0)]
-    for node, twig in enumerate(twigs):  # The list grows as it is read, level by level.
-        for answer, child in sorted(twig.children.items()):
-            twigs.append(child)
-            places.append((node, answer, places[node][2] + 1))
-    parent, branch, depth = np.array(places).T
-    old = grown.nodes[np.array([twig.origin for twig in twigs])]
-    counts, asks = np.array([t.counts for t in twigs]), np.array([bool(t.children) for t in twigs])
-
-    reason = np.where(old.is_leaf & same(counts, old.value), old.reason, Reason.PRUNED)
-    reason[(counts > 0).sum(axis=1) < 2] = Reason.PURE
-    questions = Questions.none(len(twigs))
-    questions.put(asks.nonzero()[0], old.questions[asks])
-    nodes = Nodes(
-        *(parent, branch, depth, counts.sum(axis=1), counts, entropy(counts), reason * ~asks),
-        id=np.arange(len(twigs)),
-        questions=questions,
-        n_branches=old.n_branches * asks,
-        gain=np.array([twig.gain for twig in twigs], float) * asks,
-        shown=np.where(asks, old.shown, 0),
-    )
-
-    pairs = [(node, i) for node in asks.nonzero()[0] for i in twigs[node].ties]
-    owner, tie = np.array(pairs, np.intp).reshape(-1, 2).T
-    ties = replace(grown.ties[tie], id=owner)
-    paths = {node: grown.nodes.branches(twigs[node].origin) for node in set(ties.id.tolist())}
-    moved = {node: path for node, path in paths.items() if path != nodes.branches(node)}
-    return replace(grown, nodes=nodes, ties=ties, moved=moved)
