@@ -21,19 +21,39 @@ def server(chromium, tmp_path_factory):
         yield running
 
 
+@pytest.fixture(scope="session")
+def spare_tabs():
+    """JupyterLab takes seconds to load, so a test that passes leaves its tab to the next.
+
+    Tabs are kept by whether their notebooks were run. A widget's styles and scripts stay on the
+    page, and must not help a notebook that has not been run.
+    """
+    return {}
+
+
 @pytest.fixture
-def open_lesson(chromium, server):
-    """Opens a notebook. Any error from the kernel or the page fails the test at its end."""
-    opened = []
+def open_lesson(chromium, server, spare_tabs, request):
+    """Opens a notebook with a new kernel. Any error from it or the page fails the test."""
+    opened, n_failed = {}, request.session.testsfailed
 
     def open_one(name, *, run=True):
-        opened.append(Lesson(chromium, *server[:2], name))
+        assert run not in opened
+        if run in spare_tabs:
+            opened[run] = spare_tabs.pop(run)
+            opened[run].open(name)
+        else:
+            opened[run] = Lesson(chromium, *server[:2], name)
         if run:
-            opened[-1].run()
-        return opened[-1]
+            opened[run].run()
+        return opened[run]
 
     yield open_one
-    for lesson in opened:
+    for lesson in opened.values():
         lesson.close()
-    errors = [error for lesson in opened for error in lesson.errors]
+    errors = [error for lesson in opened.values() for error in lesson.errors]
+    if errors or request.session.testsfailed > n_failed:
+        for lesson in opened.values():
+            lesson.page.close()
+    else:
+        spare_tabs.update(opened)
     assert not errors, "\n".join(errors)

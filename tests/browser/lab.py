@@ -82,6 +82,8 @@ def running_lab(home: Path) -> Iterator[Server]:
 
 
 class Lesson:
+    """A browser tab that shows one notebook at a time."""
+
     def __init__(self, browser: Browser, address: str, token: str, name: str) -> None:
         self.address, self.token = address, token
         self.errors: list[str] = []
@@ -92,6 +94,12 @@ class Lesson:
         self.page.on("request", self.stay_local)
         workspace = uuid.uuid4().hex
         self.page.goto(f"{address}/lab/workspaces/{workspace}/tree/{name}.ipynb?token={token}")
+        self.wait_until_idle()
+        self.wait_for_cells()
+
+    def open(self, name: str) -> None:
+        """After `close`, show another notebook."""
+        self.command("docmanager:open", {"path": f"{name}.ipynb"})
         self.wait_until_idle()
         self.wait_for_cells()
 
@@ -171,9 +179,15 @@ class Lesson:
         return self.page.locator(".jp-OutputArea-output, .treelab").evaluate_all(script)
 
     def close(self) -> None:
+        """End the kernel and close the notebook, unsaved. The tab stays."""
         self.errors, errors = [], self.errors  # What a kernel says as it is killed is no fault.
-        self.page.evaluate(f"async () => await {NOTEBOOK}.sessionContext.shutdown()")
-        self.page.close()
+        self.page.evaluate(f"""async () => {{
+            const notebook = {NOTEBOOK};
+            await notebook.sessionContext.shutdown();
+            notebook.dispose();
+        }}""")
+        # JupyterLab fills the empty space, and would otherwise take the focus from the next test.
+        expect(self.page.locator(".jp-Launcher")).to_be_visible()
         self.errors = errors
 
 

@@ -104,19 +104,19 @@ def test_the_lessons_walk_through(open_lesson):
     bench.shows("239 rows")
 
 
-def test_a_large_upload_arrives_and_long_work_can_be_interrupted(open_lesson):
+def test_a_large_upload_arrives_and_long_work_can_be_interrupted(open_lesson, tmp_path):
     random = np.random.default_rng(0)
     values = random.random((50_000, 20))
     table = pd.DataFrame(np.where(random.random(values.shape) < 0.3, np.nan, values)).add_prefix(
         "c"
     )
     table["y"] = random.choice(["a", "b"], len(table))  # Growing this would take minutes.
-    content = table.to_csv(index=False).encode()
-    assert len(content) > 11 * 2**20  # more than one message to the kernel may hold
+    table.to_csv(path := tmp_path / "large.csv", index=False)
+    assert path.stat().st_size > 11 * 2**20  # more than one message to the kernel may hold
 
     lesson = open_lesson("12_your_own_data")
     bench = lesson.widget(1)
-    upload(bench, "Upload", "large.csv", content)
+    bench.root.get_by_label("Upload", exact=True).set_input_files(path)
     bench.shows("50000 rows and 21 columns")
     bench.press("3 Tree")
     bench.shows("Growing the tree…")
