@@ -28,6 +28,7 @@ dependencies:
   - nbval>=0.11
   - playwright-python>=1.45
   - pytest>=8
+  - pytest-xdist>=3.8
   # treelab itself, and with it the treelab command
   - pip
   - pip:
