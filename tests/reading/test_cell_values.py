@@ -149,3 +149,19 @@ def test_spellings_merge_whatever_their_order(step):
     table = read(["Yes", "yes", "YES ", "yes", "Not  yet", "not yet"][::step])
     assert table.x.value_counts().to_dict() == {"yes": 4, "Not  yet": 2}
     assert "merged" in tl.summarise(table).notes["x"]
+
+
+@pytest.mark.parametrize(
+    ("late", "value"), [("NA", np.nan), ("?", np.nan), ("1.234", 1234), ("1,234", 1.234)]
+)
+def test_a_long_column_with_decimal_commas_and_marks(late, value):
+    table = read(["0,5", "?"] * 200 + [late])
+    np.testing.assert_array_equal(table.x, [0.5, np.nan] * 200 + [value])
+    notes = tl.summarise(table).notes["x"]
+    assert '"?"' in notes and "decimal marks" in notes and ('"NA"' in notes) == (late == "NA")
+    with pytest.raises(tl.TreelabError, match="Write them all one way"):
+        read(["0,5", "?"] * 200 + ["2.5"])
+
+
+def test_a_row_in_which_all_is_unknown_is_still_a_row():
+    assert len(tl.read_table(b"a,b\n1,2\n?,NA\n\n3,4\n")) == 3

@@ -39,15 +39,17 @@ class Format:
     missing: Collection[str] = ()
     categories: Collection[object] = ()
 
-    @property
-    def needs_text(self) -> bool:
-        """Whether pandas would misread its cells by taking them for plain numbers."""
-        return self.kind not in (None, "number") or self.decimal == ","
+    def allows_plain_numbers(self, decimal: str) -> bool:
+        return self.kind in (None, "number") and self.decimal in (None, decimal)
 
     @property
     def missing_numbers(self) -> list[float]:
         """If "-999" means unknown, so does -999.0."""
         return [float(mark) for mark in self.missing if re.fullmatch(r"-?\d+(\.\d+)?", mark)]
+
+
+def read_as_missing(marks: list[str]) -> str:
+    return f"Read as missing: {listed(marks)}."
 
 
 class Cells:
@@ -106,7 +108,7 @@ class Cells:
         else:
             values = self.as_text()
         if marks := sorted(self.missing - {""}):
-            self.changes.insert(0, f"Read as missing: {listed(marks)}.")
+            self.changes.insert(0, read_as_missing(marks))
         column = values.take(self.codes, allow_fill=True)
         return pd.Series(column, self.cells.index, name=self.cells.name, copy=False)
 

@@ -13,9 +13,10 @@ from typing import Any
 import pandas as pd
 
 from treelab.errors import TreelabError, quote
+from treelab.tables.cells import NOT_AVAILABLE, Format, read_as_missing
 from treelab.tables.columns import is_modest
 from treelab.tables.layout import HEAD, Rows
-from treelab.tables.numbers import FITS
+from treelab.tables.numbers import DECIMAL_COMMAS, marks_shown, written_numbers
 from treelab.tables.sources import check_shape
 
 MOST_CELLS = 100_000_000
@@ -25,7 +26,16 @@ EXCELS_HINT = re.compile(rb'"?sep=([\t -~])"?[,;]*(?=[\r\n])')
 RULED_LINE = re.compile(rb"(?m)^([-|:+ ]*---[-|:+ ]*|```\w*)(?=\r?$)")  # as in Markdown
 # NumPy's savetxt puts the names in a comment, just above rows of numbers.
 NUMPY_HEADER = re.compile(rb"(?:#.*\n)*# (?!of )(?=.*\n[-+\d.,;\t e]+\r?\n)")
-PLAIN_NUMBER = re.compile(r"\s*([-+]?(?!0\d+\s*$)(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?)?\s*")
+PLAIN_NUMBER = {
+    mark: re.compile(rf"\s*([-+]?(?!0\d+\s*$)(\d+[{mark}]?\d*|[{mark}]\d+)([eE][-+]?\d+)?)?\s*")
+    for mark in ".,"
+}
+MISSING = {"?", *NOT_AVAILABLE}
+
+
+def shows(mark: str, cells: Collection[str]) -> bool:
+    """Whether some cell is a number such as 5.1, in which this can only be the decimal mark."""
+    return any(mark in marks_shown(written_numbers([c.strip()])) for c in cells if mark in c)
 
 
 def find_separator(start: str) -> str:
@@ -69,7 +79,7 @@ def in_spaced_columns(lines: list[str]) -> bool:
     names, *rows = [line.split() for line in lines if not line.startswith("#")] or [[]]
     if len(names) < 2 or {len(row) - len(names) for row in rows} not in ({0}, {1}):
         return False
-    return len(names) > 2 or any(map(PLAIN_NUMBER.fullmatch, rows[0]))
+    return len(names) > 2 or any(map(PLAIN_NUMBER["."].fullmatch, rows[0]))
 
 
 class Delimited:
@@ -90,6 +100,7 @@ class Delimited:
         if lines and mark != " " and b'"' not in lines[-1]:  # Count a vast line before splitting.
             check_shape(1, lines[-1].count(mark.encode()) + 1, MOST_CELLS)
         self.data = data.replace(b"\t", b" ") if mark == " " else data
+        self.decimal, self.changes = ".", list[tuple[int, str]]()  # as `body` finds them, by column
         spaced = mark == " " or f'{mark} "' in start
         self.dialect: dict[str, Any] = {"delimiter": mark, "skipinitialspace": spaced}
 
@@ -112,27 +123,42 @@ class Delimited:
         names = ["", *names] if one_more and labelled and self.separator.isspace() else names
         return names + [""] * (max(map(len, head.values())) - len(names))
 
-    def body(self, head: Rows, header: int, as_text: Collection[int]) -> pd.DataFrame:
-        """The rows below the header. Columns of plain numbers are numbers, and the rest text."""
+    def body(self, head: Rows, header: int, formats: list[Format]) -> pd.DataFrame:
+        """The rows below the header, as text. But pandas reads columns of plain numbers itself.
+
+        It is told of the decimal mark and the marks for missing that the first rows show.
+        """
         first = list(zip_longest(*(head[n] for n in head if n > header), fillvalue=""))
-        plain = {i for i, cells in enumerate(first) if all(map(PLAIN_NUMBER.fullmatch, cells))}
-        plain.difference_update(as_text)
+        shown = [mark for mark in ".," if any(shows(mark, cells) for cells in first)]
+        self.decimal = mark = "," if shown == [","] and self.separator != "," else "."
+        plain = {
+            i: sorted(MISSING.intersection(cells))
+            for i, (cells, format) in enumerate(zip(first, formats, strict=False))
+            if format.allows_plain_numbers(mark)
+            and all(cell in MISSING or PLAIN_NUMBER[mark].fullmatch(cell) for cell in cells)
+        }
         table = self.split(header, max(map(len, head.values())), plain)
-        sure = {i for i in plain if self.is_sure(table[i], first[i])}
+        sure = {i: plain[i] for i in plain if self.is_sure(table[i], first[i], shown == [mark])}
+        if any(sure.values()) and table.isna().all(axis=1).any():  # "?,?" is not an empty row.
+            sure = {i: marks for i, marks in sure.items() if not marks}
+        self.changes = [(i, read_as_missing(marks)) for i, marks in sure.items() if marks]
+        self.changes += [(i, DECIMAL_COMMAS) for i in sure if "," in "".join(first[i])]
         return table if sure == plain else self.split(header, table.shape[1], sure)
 
-    def split(self, header: int, width: int, numeric: set[int]) -> pd.DataFrame:
+    def split(self, header: int, width: int, numeric: dict[int, list[str]]) -> pd.DataFrame:
         check_shape(self.n_lines, width, MOST_CELLS)
         file = io.BytesIO(self.data)  # Read past the header: pandas' own skiprows slows it down.
         list(islice(csv.reader(map(bytes.decode, file), **self.dialect), header))
+        missing: Any = {i: ["", *numeric.get(i, [])] for i in range(width)}
         try:
             with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
                 table = pd.read_csv(
                     file,
                     names=range(width),
                     dtype={i: object for i in range(width) if i not in numeric},
+                    decimal=self.decimal,
                     keep_default_na=False,
-                    na_values=[""],
+                    na_values=missing,
                     skip_blank_lines=False,
                     **self.dialect,
                 )
@@ -142,13 +168,13 @@ class Delimited:
             return self.split(header, widest, numeric)  # Long rows are judged with the names.
         return table.set_axis(range(header + 1, header + 1 + len(table)))
 
-    def is_sure(self, cells: pd.Series, first: Collection[str]) -> bool:
+    def is_sure(self, cells: pd.Series, first: Collection[str], mark_is_known: bool) -> bool:
         """Whether pandas' numbers can be trusted. It takes 007 for 7, and 1.000 for 1."""
         if cells.dtype.kind not in "if" or not is_modest(cells.to_numpy(float)):
             return False
-        if any("." in cell and not FITS[","](cell.strip(" +-")) for cell in first):
-            return True  # The point in a number such as 5.1 can only be a decimal point.
-        return not self.has_codes and (cells.dtype.kind == "i" or not self.may_have_thousands)
+        if not shows(self.decimal, first) and self.has_codes:
+            return False
+        return mark_is_known or cells.dtype.kind == "i" or not self.may_have_thousands
 
     @cached_property
     def has_codes(self) -> bool:

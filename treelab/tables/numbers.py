@@ -28,6 +28,7 @@ def grammar(decimal: str, group: str) -> re.Pattern[str]:
 
 FITS = {".": grammar(".", ",").fullmatch, ",": grammar(",", ".").fullmatch}
 TO_PLAIN = {".": str.maketrans("", "", "," + SPACES), ",": str.maketrans(",", ".", "." + SPACES)}
+DECIMAL_COMMAS = "Commas were read as decimal marks."
 
 Written = dict[str, re.Match[str]]  # spellings, each with its parts
 
@@ -117,7 +118,7 @@ def read_numbers(written: Written, mark: str) -> tuple[pd.Series, list[str]]:
         raise BadCell(huge[0], ", which is too large for a number", "Correct it.")
     digits, changes = set("".join(n["digits"] for n in written.values())), []
     if mark == "," and "," in digits:
-        changes.append("Commas were read as decimal marks.")
+        changes.append(DECIMAL_COMMAS)
     if digits & set(SPACES + ".,".replace(mark, "")):
         changes.append("The marks between thousands were dropped.")
     if any(n["open"] for n in written.values()):

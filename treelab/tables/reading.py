@@ -64,7 +64,7 @@ def read_with_notes(source: Any, **settings: Any) -> tuple[pd.DataFrame, list[No
         raise no_such("option", name, Options.__dataclass_fields__)
     options, notes = Options(**settings), list[Note]()
     formats = {} if options.like is None else values.formats_like(options.like)
-    body, names, header, separator = split(contents(source), options, formats, notes)
+    body, names, header, file = split(contents(source), options, formats, notes)
     body = layout.without(body, options.skip_rows, "Rows were skipped as asked", notes)
     if any(layout.tidy(name) != str(name) for name in names):
         notes.append(Note(None, "Spaces around names were dropped."))
@@ -73,11 +73,14 @@ def read_with_notes(source: Any, **settings: Any) -> tuple[pd.DataFrame, list[No
     if body.empty:
         raise TreelabError(f"The file has no rows below the names {listed(filter(None, names))}.")
     columns = layout.name_columns(body, names, header, notes)
-    table = values.read_columns(columns, formats, separator, options, notes)
+    separator, decimal = (file.separator, file.decimal) if file else (None, ".")
+    table = values.read_columns(columns, formats, separator, decimal, options, notes)
     if header and options.header is None:
         odd_rows.refuse_data_as_names(table, header)
     odd_rows.refuse_totals(table, options.text)
     table = layout.with_index(table, header, notes)
+    place = {name: i for i, name in enumerate([None, *columns])}
+    notes.sort(key=lambda note: place[note.column])
     table.attrs[NOTES] = json.dumps(notes)
     return table, notes
 
@@ -93,8 +96,8 @@ def sheet_names(source: Any) -> list[str]:
 
 def split(
     data: bytes | str, options: Options, formats: dict[str, Format], notes: list[Note]
-) -> tuple[pd.DataFrame, list[Any], int, str | None]:
-    """The cells below the header, the names, the header's row or 0, and the separator.
+) -> tuple[pd.DataFrame, list[Any], int, Delimited | None]:
+    """The cells below the header, the names, the header's row or 0, and the file if it is text.
 
     A file that declares its columns' formats adds them to `formats`.
     """
@@ -114,9 +117,9 @@ def split(
     head = layout.head_of(file.rows(), options)
     header = layout.find_header(head, options, notes)
     names = file.names(head, header)
-    named = (layout.tidy(name) or f"column {i + 1}" for i, name in enumerate(names))
-    as_text = [i for i, name in enumerate(named) if values.told(name, formats, options).needs_text]
-    body = file.body(head, header, as_text)
+    named = [layout.tidy(name) or f"column {i + 1}" for i, name in enumerate(names)]
+    body = file.body(head, header, [values.told(name, formats, options) for name in named])
+    notes += [Note(named[i], change) for i, change in file.changes]
     if short := listed(sorted(file.short_rows(body, head, header) - {*options.skip_rows})):
         notes.append(Note(None, f"Rows that end early were filled with missing cells: {short}."))
-    return body, names, header, file.separator
+    return body, names, header, file

@@ -31,7 +31,6 @@ def grouped(labels: Iterable[object]) -> dict[str, list[int]]:
 
 
 def all_differ(spellings: list[str]) -> bool:
-    """A quick test for a long list of identifiers: typed in one case, no two can be merged."""
-    text = "\0".join(spellings)
-    plain = text.isascii() and ".0" not in text and ":" not in text and len(text.split()) == 1
-    return plain and text in (text.lower(), text.upper())
+    """A quick test for a long list of names: False if any two might share a standard spelling."""
+    text = " ".join(unicodedata.normalize("NFKC", "\0".join(spellings)).casefold().split())
+    return ".0" not in text and ":00" not in text and len(set(text.split("\0"))) == len(spellings)

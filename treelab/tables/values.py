@@ -30,6 +30,7 @@ def read_columns(
     columns: dict[str, pd.Series],
     known: dict[str, Format],
     separator: str | None,
+    decimal: str,  # the mark of the columns that are numbers already
     options: Options,
     notes: list[Note],
 ) -> pd.DataFrame:
@@ -41,7 +42,7 @@ def read_columns(
 
     # A column in which 1,234 could be read in two ways follows the other columns.
     marks = {mark for cells in written.values() for mark in numbers.marks_shown(cells.numbers)}
-    marks |= {"." for x in columns.values() if x.dtype.kind == "f" and not is_whole(x.dropna())}
+    marks |= {decimal for x in columns.values() if x.dtype.kind == "f" and not is_whole(x.dropna())}
     kept = {}
     for name, format in formats.items():
         shown = {*marks, format.decimal} - {None}
