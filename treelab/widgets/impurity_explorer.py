@@ -9,14 +9,13 @@ from treelab.draw.axis import Axis
 from treelab.draw.chart import Chart
 from treelab.errors import TreelabError
 from treelab.formulas.counts import as_counts
-from treelab.formulas.criteria import Criterion
+from treelab.formulas.criteria import IMPURITIES, Criterion
 from treelab.formulas.impurity import proportions
 from treelab.structure.recipe import ID3
 from treelab.widgets.controls import criterion_menu, slider
 from treelab.widgets.explorer import Explorer, View
 from treelab.widgets.panel import columns
 
-IMPURITIES = ("entropy", "gini", "misclassification")
 
 
 class ImpurityExplorer(Explorer):
@@ -38,7 +37,7 @@ class ImpurityExplorer(Explorer):
         self.classes = list(map(words.name, counts if named else palette.SHAPES[: len(start)]))
         most = max(20, int(start.max()))
         self.counts = [slider(c, int(n), 0, most) for c, n in zip(self.classes, start, strict=True)]
-        self.criterion = criterion_menu(criterion, IMPURITIES)
+        self.criterion = criterion_menu(criterion, tuple(IMPURITIES))
         self.start([*self.counts, self.criterion])
 
     def draw(self) -> View:
