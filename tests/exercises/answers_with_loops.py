@@ -280,6 +280,14 @@ def weakest_links():
     return [0.063, 0.094, 0.063]
 
 
+def change_a_rule(scores, tolerance):
+    top = max(scores.values())
+    for question, score in scores.items():
+        if top - score <= tolerance:
+            last = question
+    return last
+
+
 def cross_validate(table, target, fold):
     wrong = 0
     for k in range(max(fold) + 1):

@@ -152,6 +152,11 @@ def c45_choice(gains, split_infos):
     return names[np.argsort(np.where(gain >= gain.mean(), gain / info, -1))[-1]]
 
 
+def change_a_rule(scores, tolerance):
+    values = np.array(list(scores.values()))
+    return np.array(list(scores))[np.flatnonzero(values.max() - values <= tolerance).max()]
+
+
 def cross_validate(table, target, fold):
     folds, sizes = np.unique(fold, return_counts=True)
     scores = [tl.cart(table[fold != k], target).score(table[fold == k]) for k in folds]

@@ -130,6 +130,11 @@ def c45_choice(gains, split_infos):
     return (gains / pd.Series(split_infos))[gains >= gains.mean()].idxmax()
 
 
+def change_a_rule(scores, tolerance):
+    scores = pd.Series(scores)
+    return scores[scores >= scores.max() - tolerance].index[-1]
+
+
 def cross_validate(table, target, fold):
     predicted = [tl.cart(table[fold != k], target).predict(x) for k, x in table.groupby(fold)]
     return (pd.concat(predicted).sort_index() != table[target]).mean()

@@ -2,11 +2,13 @@
 
 import ast
 import inspect
+import re
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from reference_tables import watermelon_split
 
 import treelab as tl
 from treelab import textbook
@@ -30,6 +32,14 @@ def test_what_is_shown_is_the_real_source_and_runs_when_pasted(name):
     assert copied(name).__code__.co_code == FUNCTIONS[name].__code__.co_code
 
 
+@pytest.mark.parametrize("lesson", range(3, 9))
+def test_a_lesson_shows_source_that_fits_a_projector(lesson):
+    [path] = (Path(__file__).parents[2] / "notebooks").glob(f"{lesson:02}_*.ipynb")
+    names = re.findall(r'textbook\.source\(\\"(\w+)', path.read_text(encoding="utf-8"))
+    lines = [line for name in names for line in textbook.source(name).splitlines()]
+    assert max(map(len, lines)) <= 91  # Longer lines wrap in a window 1280 pixels wide.
+
+
 def test_unchanged_copies_grow_the_same_tree():
     names = ["grow", "c45_question", "divide", "leaf", "gain_of", "prune_pessimistically"]
     tree = textbook.c45(LENSES, **{name: copied(name) for name in names})
@@ -42,6 +52,14 @@ def test_a_changed_rule_gives_a_new_tree_and_does_not_last():
     assert repr(tree).startswith("Changed ID3 tree")
     assert (tree.nodes().question[0], round(tree.nodes().gain[0], 3)) == ("temperature?", 0.029)
     assert repr(textbook.id3(WEATHER)) == repr(tl.id3(WEATHER))
+
+
+def test_the_tree_that_lesson_8_promises():
+    training, validation = watermelon_split()
+    last = copied("highest", "tied[0]", "tied[-1]")
+    tree = textbook.id3(training, highest=last)
+    assert tl.exercises.check("change_a_rule", last).passed
+    assert (tree.nodes().question[0], round(7 * tree.score(validation))) == ("脐部?", 6)
 
 
 def test_recursive_steps_and_pruners_can_be_changed_too():

@@ -97,6 +97,7 @@ class Misconception(Enum):
     AVERAGE_GAIN_REFUSED = "A gain that equals the average may compete too."
     RATE_FOR_ERRORS = "That is the error rate. The charge is the rate times the number of rows."
     CONFIDENCE_REVERSED = "Set the chance of making no mistakes to 0.25, not to 0.75."
+    TIE_RULE_UNCHANGED = "A tie still goes to the first question. Change your copy's last line."
 
     # Limits, forests and real tables
     ONE_CLASS_PER_LEVEL = "Every node of a level can split, so each level doubles the leaves."

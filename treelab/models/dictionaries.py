@@ -124,7 +124,7 @@ def sign_of(node: Mapping[Any, Any]) -> str:
 
 
 def is_number(value: Any) -> bool:
-    return (is_float(value) or is_integer(value)) and -LARGEST_TARGET < value < LARGEST_TARGET
+    return bool((is_float(value) or is_integer(value)) and -LARGEST_TARGET < value < LARGEST_TARGET)
 
 
 def check_label(what: str, value: Any) -> Any:

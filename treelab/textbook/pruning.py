@@ -12,7 +12,9 @@ Validation = list[tuple[Case, float, float]]  # each row, with its target and it
 
 def merge_leaves(node: Node, min_gain: float) -> Node:
     """From the bottom up, merge the leaves of each question that gained too little."""
-    children = {answer: merge_leaves(child, min_gain) for answer, child in node.children.items()}
+    children = {}
+    for answer, child in node.children.items():
+        children[answer] = merge_leaves(child, min_gain)
     only_leaves = all(child.is_leaf for child in children.values())
     if only_leaves and node.gain < min_gain - TOLERANCE * node.impurity:
         return node.as_leaf()
@@ -20,20 +22,19 @@ def merge_leaves(node: Node, min_gain: float) -> Node:
 
 
 def cut_weakest_links(tree: Node, alpha: float, cost: Cost) -> Node:
-    """Cut the weakest link again and again, until every link is worth more than alpha."""
+    """Cut the weakest link again and again, until those left pay for their leaves."""
     while not tree.is_leaf:
-        links = {node: worth(node, cost) for node in level_order(tree) if not node.is_leaf}
-        weakest = min(links, key=lambda node: links[node])
-        if links[weakest] > alpha + TOLERANCE * cost(weakest):
+        weakest = min(inner_nodes(tree), key=lambda node: effective_alpha(node, cost))
+        if effective_alpha(weakest, cost) > alpha + TOLERANCE * cost(weakest):
             break
         tree = cut(tree, {weakest})
     return tree
 
 
-def worth(node: Node, cost: Cost) -> float:
+def effective_alpha(node: Node, cost: Cost) -> float:
     """The error that a subtree saves, for each leaf that it adds."""
     saved = cost(node) - sum(cost(leaf) for leaf in leaves(node))
-    added = sum(n.question.n_answers - 1 for n in level_order(node) if not n.is_leaf)
+    added = sum(inner.question.n_answers - 1 for inner in inner_nodes(node))
     return saved / added
 
 
@@ -48,9 +49,9 @@ def post_prune(tree: Node, validation: Validation) -> Node:
 
 def pre_prune(tree: Node, validation: Validation) -> Node:
     """From the root down, as growth would, ask a question only if that lowers the error."""
-    cuts = set(level_order(tree))
-    for node in level_order(tree):
-        if not node.is_leaf and is_better(cut(tree, cuts - {node}), cut(tree, cuts), validation):
+    cuts = set(inner_nodes(tree))
+    for node in inner_nodes(tree):
+        if is_better(cut(tree, cuts - {node}), cut(tree, cuts), validation):
             cuts.remove(node)
     return cut(tree, cuts)
 
@@ -78,6 +79,10 @@ def cut(node: Node, cuts: set[Node]) -> Node:
 
 def leaves(node: Node) -> list[Node]:
     return [leaf for child in node.children.values() for leaf in leaves(child)] or [node]
+
+
+def inner_nodes(tree: Node) -> list[Node]:
+    return [node for node in level_order(tree) if not node.is_leaf]
 
 
 def deepest_first(level: list[Node]) -> list[Node]:

@@ -27,7 +27,7 @@ def grow_c45(rows: Rows, confidence: float | None) -> Node:
 
 
 def c45_question(rows: Rows) -> Question | None:
-    """Of the questions with at least the average gain, the one with the highest gain ratio."""
+    """The highest gain ratio, among the questions with at least the average gain."""
     gains = net_gains(rows)
     average = average_gain(rows, gains)
     ratios = {}
@@ -80,7 +80,7 @@ def collapse(node: Node) -> Node:
 
 
 def prune_pessimistically(node: Node, rows: Rows, confidence: float) -> Node:
-    """Prune the children. Then keep this subtree, make it a leaf, or raise its largest branch."""
+    """Prune the children. Then keep the node, cut it, or raise its largest branch."""
     if node.is_leaf:
         return replace(leaf(rows), reason=node.reason)
     children = {}

@@ -95,7 +95,7 @@ def known_groups(rows: Rows, question: Question) -> dict[int, Rows]:
 
 
 def divide(rows: Rows, question: Question) -> dict[int, Rows]:
-    """The rows of each child. A row with a gap goes to every child, with part of its weight."""
+    """The rows of each child. A row with a gap is shared among all the children."""
     given = answers(question, rows.values(question.column))
     unknown = np.isnan(given)
     children = {}

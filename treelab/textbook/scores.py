@@ -18,7 +18,7 @@ def best(rows: Rows, questions: list[Question]) -> Question | None:
 
 
 def gain_of(rows: Rows, question: Question) -> float:
-    """The gain among the rows whose answer is known, times their share of all the rows."""
+    """The gain among the rows whose answer is known, times their share of the rows."""
     groups = list(known_groups(rows, question).values())
     if rows.recipe.is_regression:
         gained = variance_reduction(groups)

@@ -1,4 +1,4 @@
-"""Lesson 8: gain ratio, the average-gain filter and pessimistic errors."""
+"""Lesson 8: gain ratio, the average-gain filter, pessimistic errors and ties."""
 
 from random import Random
 
@@ -26,6 +26,16 @@ def random_scores(random: Random, size: int) -> Case:
     """Floats hold eighths exactly, so a gain that equals the average does so in any code."""
     gains = {name: random.randint(1, 8) / 8 for name in "abcde"[: 1 + size // 3]}
     return gains, {name: gain + random.randint(0, 12) / 8 for name, gain in gains.items()}
+
+
+def last_of_the_best(scores: dict[str, float], tolerance: float) -> str:
+    return next(x for x in reversed(scores) if max(scores.values()) - scores[x] <= tolerance)
+
+
+def random_ties(random: Random, size: int) -> Case:
+    """The names are in no order, so that the last is not the last in the alphabet."""
+    names = random.sample("abcdefgh", 1 + size // 2)
+    return {name: random.randint(1, 4) / 8 for name in names}, random.choice([0, 0.125])
 
 
 EXERCISES = [
@@ -89,6 +99,24 @@ EXERCISES = [
         mistakes={
             M.RATE_FOR_ERRORS: lambda: tl.prune.pessimistic_errors(3, 0) / 3,
             M.CONFIDENCE_REVERSED: lambda: 3 * (1 - 0.75 ** (1 / 3)),
+        },
+    ),
+    Task(
+        name="change_a_rule",
+        hint="`tied` lists the best questions in order. `tied[0]` is the first item of the list, "
+        "and a negative position counts from its end.",
+        solution="""
+            def highest(scores, tolerance):
+                top = max(scores.values())
+                tied = [question for question in scores if scores[question] >= top - tolerance]
+                return tied[-1]
+            """,
+        moral="Yours is as good a rule as ours, and it grows other trees.",
+        random_case=random_ties,
+        expected=last_of_the_best,
+        mistakes={
+            M.TIE_RULE_UNCHANGED: ("tied[-1]", "tied[0]"),
+            M.SCORE_FOR_CHOICE: ("return tied[-1]", "return top"),
         },
     ),
 ]
