@@ -308,3 +308,19 @@ def test_hard_tables_give_a_picture_of_bounded_size(name, table):
     assert 0 < len(html) < 600_000 and "<none>" not in html
     for svg in SVG.findall(html):
         ElementTree.fromstring(svg)
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "message"),
+    [
+        ("TreeExplorer", {"algorithm": "id3"}, "must be a function"),
+        ("TreeExplorer", {"algorithm": tl.c45, "criterion": "gini"}, "its own criterion"),
+        ("RegionExplorer", {"x": "island"}, "numeric column"),
+        ("HoldoutStepper", {"validation": None}, "share"),
+        ("ForestExplorer", {"validation": None}, "share"),
+        ("RegressionExplorer", {"target": "body_mass_g", "validation": None}, "share"),
+    ],
+)
+def test_a_bad_argument_is_an_error_when_the_widget_is_made(name, options, message):
+    with pytest.raises(tl.TreelabError, match=message):
+        getattr(tl.widgets, name)(tl.datasets.load("penguins"), **{"target": "species"} | options)
