@@ -139,3 +139,17 @@ def test_no_allowed_subset_gains_more_when_a_limit_bars_the_best(impurity, seed)
     y = random.normal(size=13) * 8 / size if impurity is tl.variance else size < np.sort(size)[5]
     table = pd.DataFrame({"x": list("abcdefghijklm"), "n": size, "y": y * 1})
     assert_same_subset(table, impurity, int(size.sum() * 0.3))
+
+
+def test_every_cut_ties_where_the_known_rows_have_one_class():
+    tree = grown_alike(tl.cart, pd.DataFrame({"x": [1, 2, 3, 4, None], "y": list("aaaab")}))
+    assert tree.nodes().ties[0] == ["x <= 2.5?", "x <= 3.5?"]
+
+
+def test_the_earliest_of_very_many_tied_subsets_is_asked():
+    table = pd.DataFrame(
+        {"x": list("abcdefgh"), "w": [1, 2, 3, 1, 3, 3, 1, 2], "y": list("qqqqqpqq")}
+    )
+    options = {"subsets": True, "criterion": "misclassification", "min_samples_leaf": 8}
+    tree = grown_alike(tl.cart, table, weights="w", **options)
+    assert tree.nodes().question[0] == "x in {a, b, c, h}?"

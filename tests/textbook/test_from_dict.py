@@ -181,3 +181,9 @@ def test_a_bad_dictionary_is_refused(given, message):
 def test_the_deepest_dictionary_works():
     tree = pickle.loads(pickle.dumps(tl.from_dict(nested(100))))
     assert (tree.depth, tree.predict({f"x{level}": "p" for level in range(100)})) == (100, "end")
+
+
+def test_a_widget_shows_no_made_up_counts():
+    typed = tl.from_dict({"ask": "windy", "branches": {"TRUE": "no", "FALSE": "yes"}})
+    with pytest.raises(tl.TreelabError, match="from a dictionary has none"):
+        tl.widgets.GrowthStepper(tl.datasets.load("weather"), tree=typed)

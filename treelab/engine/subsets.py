@@ -1,6 +1,7 @@
 """CART's other question about categories: `colour in {green, pale}?`."""
 
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 
@@ -62,7 +63,7 @@ def best_of(found: Categories, alike: Ints, at: Ints, *, first_few: bool) -> Spl
     best, splits = chosen.two_way(pair, [yes[:, pair, subset]], Shape.WITHIN)
     place = np.arange(at.shape[1])
     for i, (code, k) in enumerate(zip(found.code[at[pair[best]]], subset[best], strict=True)):
-        inside = place <= k if first_few else (k + 1) & (1 << place) > 0
+        inside = place <= k if first_few else every_subset(len(place))[k] & (1 << place) > 0
         sides = (tuple(sorted(code[side].tolist())) for side in (inside, ~inside))
         splits.subset[i] = min(sides, key=lambda side: (len(side), side))
     return splits
@@ -93,14 +94,25 @@ def totals_of_first_few(values: Floats) -> Floats:
 
 
 def totals_of_every_subset(values: Floats) -> Floats:
-    """A total for each way to split the last axis in two. The last value is never inside.
-
-    The subset at place k holds the values whose bits are set in k + 1.
-
-    >>> totals_of_every_subset(np.array([1.0, 10, 100, 1000])).tolist()
-    [1.0, 10.0, 11.0, 100.0, 101.0, 110.0, 111.0]
-    """
+    """A total for each way to split the last axis in two, in the order of `every_subset`."""
     totals = np.zeros((*values.shape[:-1], 1))
-    for i in range(values.shape[-1] - 1):
+    for i in range(values.shape[-1] - 1):  # The total at place k is of the values at k's bits.
         totals = np.concatenate([totals, totals + values[..., i, None]], axis=-1)
-    return totals[..., 1:]
+    return totals.take(every_subset(values.shape[-1]), axis=-1)
+
+
+@cache
+def every_subset(size: int) -> Ints:
+    """Each way to split the categories in two, as a bit for each one that is not with the last.
+
+    They are in the order that decides ties: that of their smaller groups, as in a dictionary.
+
+    >>> [f"{bits:03b}" for bits in every_subset(3)]
+    ['001', '010', '011']
+    """
+    bits, place = np.arange(1, 2 ** (size - 1)), np.arange(size, dtype=np.int8)
+    inside = np.array([bits >> i & 1 for i in range(size)], bool).T
+    excess = 2 * inside.sum(axis=1) - size
+    inside ^= ((excess > 0) | ((excess == 0) & ~inside[:, 0]))[:, None]
+    members = np.sort(np.where(inside, place, size), axis=1)[:, : size // 2]
+    return bits[np.lexsort(np.where(members == size, -1, members).T[::-1])]

@@ -12,7 +12,7 @@ from treelab.engine.targets import MANY_CLASSES
 from treelab.formulas.c45 import least_side
 from treelab.formulas.ties import TOLERANCE
 from treelab.structure.questions import Shape
-from treelab.tables.arrays import Bools, Floats, Ints, places, run_totals
+from treelab.tables.arrays import Bools, Floats, Ints, places, run_totals, starts
 from treelab.tables.training import Data
 
 
@@ -80,7 +80,12 @@ def promising_cuts(search: Search, columns: SortedColumns, allowed: Bools) -> Bo
         return allowed
     # For such impurities, the best cut never lies within a stretch of rows of one class.
     cut, y = allowed.copy(), target.y.take(columns.entry)
-    cut[1:-1] &= ~(allowed[:-2] & allowed[2:] & (y[1:-1] == y[2:]))
+    within = allowed[:-2] & allowed[2:] & (y[1:-1] == y[2:])
+    if batch.data.gaps:  # But if all the known rows have one class, every cut ties.
+        first = starts(columns.sizes)
+        mixed = np.minimum.reduceat(y, first) < np.maximum.reduceat(y, first)
+        within &= mixed.repeat(columns.sizes)[1:-1]
+    cut[1:-1] &= ~within
     if target.height <= MANY_CLASSES:
         return cut
     # The margin is well above both a tie and any rounding, so that no winner is left off the list.

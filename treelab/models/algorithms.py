@@ -164,7 +164,15 @@ def grown(
 ) -> tuple[Data, Model]:
     for name in options.keys() - Options.__annotations__:
         raise no_such("option", name, Options.__annotations__)
-    limits = Limits(**{k: v for k, v in options.items() if k in Limits.__annotations__})  # type: ignore[arg-type]
+    data, limits = checked(recipe, table, target, options)
+    return data, grow(data, recipe, limits, options.get("prefer"))
+
+
+def checked(
+    recipe: Recipe, table: pd.DataFrame, target: Hashable, options: Mapping[str, Any]
+) -> tuple[Data, Limits]:
+    """The table as this recipe reads it, and the limits among the options."""
+    limits = Limits(**{k: v for k, v in options.items() if k in Limits.__annotations__})
     data = prepare(
         table,
         target,
@@ -174,4 +182,4 @@ def grown(
         use_order=recipe.is_binary,
         weights_as_cases=recipe.is_c45,
     )
-    return data, grow(data, recipe, limits, options.get("prefer"))
+    return data, limits

@@ -10,14 +10,13 @@ from pandas import DataFrame, Series
 from treelab.errors import check_number, no_such, one_of
 from treelab.formulas.c45 import check_confidence
 from treelab.formulas.criteria import Criterion
-from treelab.models.algorithms import THRESHOLDS, with_subsets
+from treelab.models.algorithms import THRESHOLDS, checked, with_subsets
 from treelab.structure.model import Model
 from treelab.structure.nested import Node, from_arrays, level_order, to_arrays
 from treelab.structure.nodes import Reason
-from treelab.structure.recipe import C45, CART, ID3, REGRESSION, Limits, Recipe
+from treelab.structure.recipe import C45, CART, ID3, REGRESSION, Recipe
 from treelab.structure.rounding import shown_thresholds
 from treelab.tables.cases import Cases, Row, encode_cases, encode_labelled
-from treelab.tables.training import prepare
 from treelab.textbook import growing, quinlan
 from treelab.textbook.classifying import Case
 from treelab.textbook.copies import FUNCTIONS, run
@@ -26,8 +25,14 @@ from treelab.textbook.rows import Rows
 from treelab.textbook.scores import gain_ratio
 from treelab.tree import Tree, grown_model
 
-LIMITS = ("max_depth", "min_samples_split", "min_samples_leaf", "min_gain")
-OPTIONS = (*LIMITS, "weights", "categorical")
+OPTIONS = (
+    "max_depth",
+    "min_samples_split",
+    "min_samples_leaf",
+    "min_gain",
+    "weights",
+    "categorical",
+)
 
 
 def id3(
@@ -99,16 +104,7 @@ def fit(
     copies = {name: more[name] for name in more if name not in OPTIONS}
     for name in copies.keys() - FUNCTIONS:
         raise no_such("option", name, [*OPTIONS, *FUNCTIONS])
-    limits = Limits(**{name: more[name] for name in LIMITS if name in more})
-    data = prepare(
-        table,
-        target,
-        regression=recipe.is_regression,
-        weights=more.get("weights"),
-        categorical=more.get("categorical"),
-        use_order=recipe.is_binary,
-        weights_as_cases=recipe.is_c45,
-    )
+    data, limits = checked(recipe, table, target, more)
     root = run(step, copies, Rows(data, recipe, limits, np.arange(len(data.y)), data.weight), *rest)
     for node in level_order(root):
         if node.is_leaf:

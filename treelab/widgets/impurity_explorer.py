@@ -17,7 +17,6 @@ from treelab.widgets.explorer import Explorer, View
 from treelab.widgets.panel import columns
 
 
-
 class ImpurityExplorer(Explorer):
     """Change what is in the bag. `counts` is a list, or a dict from each class to its count."""
 

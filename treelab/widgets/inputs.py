@@ -9,7 +9,7 @@ from treelab.errors import TreelabError, quote
 from treelab.models.algorithms import Algorithm, prepare_for
 from treelab.models.sampling import hold_out
 from treelab.tables.training import Data, conform
-from treelab.tree import Tree
+from treelab.tree import Tree, grown_model
 
 
 def check(
@@ -25,7 +25,7 @@ def check(
         raise TreelabError(f"algorithm must be a function such as tl.id3, not {quote(algorithm)}.")
     if tree is None:
         return prepare_for(algorithm, table, target, options, usual)
-    return lambda *_, **__: tree, conform(table, tree.model.schema)
+    return lambda *_, **__: tree, conform(table, grown_model(tree).schema)
 
 
 def divide(
