@@ -11,6 +11,7 @@ from reference_tables import mixed_table
 
 import treelab as tl
 from treelab import textbook
+from treelab.engine.batch import Batch
 
 
 def bumpy(counts):
@@ -71,8 +72,11 @@ def test_values_that_are_tiny_or_close_together(grow, scale, shift):
 
 
 @pytest.mark.parametrize("grow", ALGORITHMS)
-def test_a_table_so_large_that_batches_are_halved(grow):
+def test_a_table_so_large_that_batches_are_halved(grow, monkeypatch):
+    halves, part = [], Batch.part
+    monkeypatch.setattr(Batch, "part", lambda *given: halves.append(1) or part(*given))
     grown_alike(grow, random_table(5, grow, 120_000, n_classes=7), weights="weight", max_depth=3)
+    assert halves
 
 
 def test_the_comparison_rejects_a_tree_grown_by_another_criterion():
