@@ -93,7 +93,7 @@ def test_a_person_beats_the_greedy_tree_in_the_widget():
     widget = tl.widgets.TreeBuilder(table)
     for key, column in ("n0", 0), ("n1", 1), ("n2", 1):
         widget.panel.selected, widget.column.value = key, column
-        widget.dragged(0)
+        widget.threshold.move_to(0)
         widget.ask()
     assert isinstance(widget.tree, tl.Tree) and widget.tree.n_leaves == 4
     greedy = tl.cart(widget.training)

@@ -1,5 +1,6 @@
 """A batch: some nodes of one depth that are split together, with their rows."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -103,6 +104,12 @@ class Batch:
         """The columns, as many at a time as fit in the cache."""
         step = max(1, BLOCK_CELLS // self.cells)
         return (slice(first, first + step) for first in range(0, n_columns, step))
+
+    def blocks_of_entries(self) -> Iterator[slice]:
+        """One column's entries, in even parts that each fit in the cache."""
+        n = len(self.entries)
+        step = math.ceil(n / math.ceil(self.cells / BLOCK_CELLS))
+        return (slice(first, first + step) for first in range(0, n, step))
 
     def blocks_of_runs(self, sizes: Ints) -> Iterable[slice]:
         """Runs of entries of these sizes, as many at a time as fit in the cache."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from treelab.engine.batch import Batch
 from treelab.engine.entries import Entries, Summary, summarise
-from treelab.engine.presorting import MANY_BRANCHES, partition, sort
+from treelab.engine.presorting import MANY_BRANCHES, partition, partition_copies, sort
 from treelab.structure.questions import EMPTY, UNKNOWN, Links, Questions
 from treelab.tables.arrays import Bools, Floats, Groups, Ints, slices
 
@@ -18,7 +18,8 @@ class Division:
     parents: Batch
     questions: Questions
     links: Links  # one for each child
-    entry: Ints  # their places in the batch
+    entries: Entries
+    place: Ints  # of each entry, in the batch
     answer: Ints
 
     @classmethod
@@ -34,11 +35,9 @@ class Division:
         weight = np.bincount(groups.group, entries.weight, groups.n_groups)
         found, parent, branch = groups.known(weight)
         share = weight[found] / np.bincount(parent, weight[found])[parent]
-        return cls(batch, questions, Links(parent, branch, share, n_branches), asked, answer)
-
-    @property
-    def node(self) -> Ints:
-        return self.parents.entries.node.take(self.entry)
+        return cls(
+            batch, questions, Links(parent, branch, share, n_branches), entries, asked, answer
+        )
 
     @property
     def weight(self) -> Floats:
@@ -48,25 +47,30 @@ class Division:
     @property
     def copies(self) -> int:
         """With 1,000 branches, each row with an unknown answer becomes 1,000 entries."""
-        return int(self.links.count[self.node[self.answer == UNKNOWN]].sum())
+        return int(self.links.count[self.entries.node[self.answer == UNKNOWN]].sum())
 
     def part(self, children: slice) -> "Division":
-        links, node = self.links.select(children), self.node
+        links, node = self.links.select(children), self.entries.node
         found = links.find(node, self.answer) != EMPTY
         kept = np.where(self.answer == UNKNOWN, links.count[node] > 0, found)
-        return replace(self, links=links, entry=self.entry[kept], answer=self.answer[kept])
+        return replace(
+            self,
+            links=links,
+            entries=self.entries[kept],
+            place=self.place[kept],
+            answer=self.answer[kept],
+        )
 
     def places(self) -> tuple[Ints, Ints, int]:
         """Each child's parent and branch, and the depth of them all."""
         return self.parents.ids[self.links.parent], self.links.branch, self.parents.depth + 1
 
     def children(self) -> "Children":
-        parents, old = self.parents, self.parents.entries
-        weight = old.weight.take(self.entry)
-        child, source, weight = self.links.follow(self.node, self.answer, self.entry, weight)
-        entries = Entries(child, old.row.take(source), weight)
+        parents, node, weight = self.parents, self.entries.node, self.entries.weight
+        child, source, weight = self.links.follow(node, self.answer, self.place, weight)
+        entries = Entries(child, parents.entries.row.take(source), weight)
         nodes = summarise(parents.data, entries, len(self.links.parent), parents.impurity)
-        return Children(parents, self.links, nodes, entries, source)
+        return Children(parents, self.links, nodes, entries, source, len(source) > len(node))
 
 
 @dataclass(eq=False)
@@ -76,6 +80,7 @@ class Children:
     nodes: Summary
     entries: Entries
     source: Ints  # the parents' entry that each of these came from
+    copied: bool  # whether some entry went down several branches
 
     def batch(self, ids: Ints, may_split: Bools) -> Batch:
         """The children that may be split.
@@ -99,6 +104,7 @@ class Children:
             order = sort(parents.data, entries)
         else:
             blocks = parents.blocks(len(parents.order))
-            order = partition(parents.order, blocks, self.source.take(kept), spans)
+            reorder = partition_copies if self.copied else partition
+            order = reorder(parents.order, blocks, self.source.take(kept), spans)
         ids, nodes = ids[children], self.nodes[children]
         return Batch(parents.data, parents.impurity, ids, parents.depth + 1, nodes, entries, order)

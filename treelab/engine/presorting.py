@@ -29,15 +29,35 @@ def sort(data: Data, entries: Entries) -> Array:
 def partition(old: Array, blocks: Iterable[slice], source: Ints, spans: list[slice]) -> Array:
     """The order of the new entries, read off that of the old ones that are their `source`.
 
-    Each span of new entries is one branch. An old entry may go down several branches.
+    Each span of new entries is one branch, and keeps the order that its entries had.
     """
     order = np.empty((len(old), len(source)), PLACE)
-    new_places = np.full((len(spans), old.shape[1]), -1, PLACE)
-    for new_place, span in zip(new_places, spans, strict=True):
-        new_place[source[span]] = np.arange(span.start, span.stop)
+    new_place = np.full(old.shape[1], -1, PLACE)
+    new_place[source] = np.arange(len(source))
+    for block in blocks:
+        moved = pick(new_place, old[block]).ravel()
+        for span in spans:
+            inside = moved >= span.start
+            if span is not spans[-1]:
+                inside &= moved < span.stop
+            order[block, span] = pick(moved, inside.nonzero()[0]).reshape(len(old[block]), -1)
+    return order
+
+
+def partition_copies(
+    old: Array, blocks: Iterable[slice], source: Ints, spans: list[slice]
+) -> Array:
+    """A slower way, in which an old entry may go down several branches."""
+    order = np.empty((len(old), len(source)), PLACE)
+    new_place = np.empty((len(spans), old.shape[1]), PLACE)
+    taken = np.zeros(old.shape[1], np.min_scalar_type(1 << len(spans) - 1))  # a bit for a branch
+    for branch, span in enumerate(spans):
+        new_place[branch, source[span]] = np.arange(span.start, span.stop)
+        taken[source[span]] |= 1 << branch
     for block in blocks:
         entries = old[block].ravel().astype(np.intp)
-        for new_place, span in zip(new_places, spans, strict=True):
-            moved = pick(new_place, entries)
-            order[block, span] = pick(moved, (moved >= 0).nonzero()[0]).reshape(len(old[block]), -1)
+        bits = pick(taken, entries)
+        for branch, span in enumerate(spans):
+            inside = pick(entries, (bits & 1 << branch > 0).nonzero()[0])
+            order[block, span] = pick(new_place[branch], inside).reshape(-1, span.stop - span.start)
     return order

@@ -89,10 +89,13 @@ class UpperBounds:
         deviations = (y - (run_totals(y, sizes) / sizes).repeat(sizes, axis=1)) * scale
         deviations = deviations.astype(np.int64)
         for block in batch.blocks(len(self.gain)):
-            # A node's deviations add up to 0, so S starts afresh at the next node.
-            s = deviations.take(batch.order[block], axis=1)
-            squares = np.square(s.cumsum(axis=2, out=s), dtype=ROUGH)
-            np.multiply(reduce(iadd, squares), factor, out=self.gain[block])
+            s: Array = np.zeros((1, 1, 1), np.int64)
+            for part in batch.blocks_of_entries():
+                # A node's deviations add up to 0, so S starts afresh at the next node.
+                so_far, s = s[..., -1], deviations.take(batch.order[block, part], axis=1)
+                s[..., 0] += so_far
+                squares = np.square(s.cumsum(axis=2, out=s), dtype=ROUGH)
+                np.multiply(reduce(iadd, squares), factor[part], out=self.gain[block, part])
 
     def drop_repeats(self) -> None:
         """No cut falls between equal values. It is only worth looking where they are common."""

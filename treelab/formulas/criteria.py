@@ -25,6 +25,7 @@ class Impurity:
 
     of: Callable[[Any], Any]
     # Where n × impurity is `from_terms(n, sum of term(count))`, one class can be updated alone.
+    # Neither need cope with the logarithm of 0, or a division by it.
     term: Callable[[Array], Array] | None = None
     from_terms: Callable[[Array, Array], Array] | None = None
     is_a_variance: bool = False  # Gini is one, if the classes are points all equally far apart.
@@ -45,14 +46,14 @@ class Impurity:
 
 
 def n_log_n(n: Array) -> Array:
-    return n * np.log2(n + (n == 0))
+    return n * np.log2(n)
 
 
 IMPURITIES = {
     impurity.name: impurity
     for impurity in [
         Impurity(entropy, n_log_n, lambda n, terms: n_log_n(n) - terms),
-        Impurity(gini, np.square, lambda n, terms: n - terms / (n + (n == 0)), is_a_variance=True),
+        Impurity(gini, np.square, lambda n, terms: n - terms / n, is_a_variance=True),
         Impurity(misclassification),
     ]
 }

@@ -57,7 +57,7 @@ class TreeBuilder(TreeWidget):
         self.column, self.value = dropdown("Column", names, 0), dropdown("Is it", [], None)
         self.threshold = ThresholdSlider()
         self.finish = checkbox("Let the computer finish", False)
-        self.panel.on_drag(self.dragged)
+        self.panel.on_drag(self.threshold.move_to)
         self.asking = button("Ask it", self.ask)
         actions = self.asking, button("Undo", self.undo)
         self.start([self.column, self.value, self.threshold, *actions, self.finish])
@@ -98,9 +98,6 @@ class TreeBuilder(TreeWidget):
     def undo(self) -> None:
         self.builder.undo()
         self.refresh()
-
-    def dragged(self, x: float) -> None:
-        self.threshold.move_to(x)
 
     def clicked(self, _change: object = None) -> None:
         if self.selection and not self.busy:
