@@ -7,6 +7,7 @@ import ast
 import os
 import re
 import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -59,14 +60,11 @@ def running_lab(home: Path) -> Iterator[Server]:
     """JupyterLab, started as a learner starts it, with all its files in `home`."""
     private = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
     environment = os.environ | {name: str(home / name) for name in private}
-    command = [
-        sys.executable,
-        "-m",
-        "treelab.classroom.launcher",
-        str(home / "lessons"),
-        "--no-browser",
-    ]
-    command.append("--LabApp.expose_app_in_browser=True")
+    with socket.socket() as probe:  # Two servers that start together would both pick 8888.
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    command = [sys.executable, "-m", "treelab.classroom.launcher", str(home / "lessons")]
+    command += ["--no-browser", f"--port={port}", "--LabApp.expose_app_in_browser=True"]
     log = home / "log.txt"
     with log.open("w") as output:
         process = subprocess.Popen(command, env=environment, stdout=output, stderr=output)
@@ -89,7 +87,7 @@ class Lesson:
         self.errors: list[str] = []
         self.page = browser.new_page(viewport={"width": 1366, "height": 768})
         self.page.set_default_timeout(PATIENCE_MS)
-        self.page.on("websocket", lambda socket: socket.on("framereceived", self.listen))
+        self.page.on("websocket", lambda channel: channel.on("framereceived", self.listen))
         self.page.on("pageerror", lambda error: self.errors.append(error.stack or error.message))
         self.page.on("request", self.stay_local)
         workspace = uuid.uuid4().hex
