@@ -62,3 +62,7 @@ def test_errors_name_the_row(row, message):
     text = f"@relation r\n@attribute k {{a}}\n@attribute n numeric\n@data\na,1\n{row}\n"
     with pytest.raises(tl.TreelabError, match=message):
         tl.read_table(text.encode())
+
+
+def test_a_quotation_mark_that_is_never_closed_loses_no_letter():
+    assert tl.read_table(b"@relation r\n@attribute a string\n@data\n'tis\n").a[0] == "'tis"

@@ -16,7 +16,7 @@ KINDS = {"numeric": "number", "real": "number", "integer": "number", "string": "
 
 
 def unquoted(word: str) -> str:
-    if word[0] not in "'\"":
+    if word[0] not in "'\"" or not word[1:].endswith(word[0]):
         return word
     return re.sub(r"\\(.)", lambda escape: ESCAPES.get(escape[1], escape[1]), word[1:-1])
 

@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_float, is_integer
 
 from treelab.errors import BadCell, listed, quote
 from treelab.tables import dates, numbers
@@ -66,7 +67,7 @@ class Cells:
         self.stored: dict[str, float] = {}  # cells that are numbers already, as in a workbook
         if self.spellings != found:
             self.known = list(dict.fromkeys(self.spellings))
-            self.stored = {str(n): n for n in found if type(n) in (int, float, Percent)}
+            self.stored = {str(n): n for n in found if is_float(n) or is_integer(n)}
             if any(isinstance(cell, str) and cell != cell.strip() for cell in found):
                 self.changes.append("Spaces around cells were dropped.")
         self.missing: set[str] = set()

@@ -14,7 +14,7 @@ from pandas.api.types import infer_dtype
 from treelab.errors import BadCell, TreelabError, quote
 from treelab.tables.arrays import Floats, Ints
 from treelab.tables.cells import NOT_AVAILABLE, UNKNOWN, Cells, Format
-from treelab.tables.dates import TIME
+from treelab.tables.dates import TIME, written_dates
 from treelab.tables.numbers import point_unless_commas
 from treelab.tables.spellings import grouped, standard
 
@@ -235,7 +235,20 @@ class Column:
         """The position of the one category that the reader would have merged this with."""
         if len(alike := self._spellings.get(standard(label), [])) == 1:
             return alike[0]
-        return np.nan if str(label).strip() in UNKNOWN | NOT_AVAILABLE else UNSEEN
+        if str(label).strip() in UNKNOWN | NOT_AVAILABLE:
+            return np.nan
+        if isinstance(label, str) and self._labelled_kind:  # "2.50" is the category 2.5.
+            with suppress(ValueError):
+                [value] = Column(self.name, self._labelled_kind).read(pd.Series([label]), Format())
+                return self.categories.index(plain(value))
+        return UNSEEN
+
+    @cached_property
+    def _labelled_kind(self) -> Kind | None:
+        """What the categories are, if they are numbers or dates that were taken as labels."""
+        if any(isinstance(label, float) for label in self.categories):
+            return "number"
+        return "date" if written_dates(map(str, self.categories[:1])) else None
 
     @cached_property
     def _spellings(self) -> dict[str, list[int]]:
