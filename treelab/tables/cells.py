@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -64,7 +65,7 @@ class Cells:
         self.codes, distinct = pd.factorize(np.asarray(cells, object))
         found = distinct.tolist()
         self.spellings = self.known = [str(cell).strip() for cell in found]
-        self.stored: dict[str, float] = {}  # cells that are numbers already, as in a workbook
+        self.stored: dict[str, Any] = {}  # cells that are numbers already, as in a workbook
         if self.spellings != found:
             self.known = list(dict.fromkeys(self.spellings))
             self.stored = {str(n): n for n in found if is_float(n) or is_integer(n)}
