@@ -134,3 +134,15 @@ def test_format_1_keeps_its_reading_of_weights_orders_and_classes(name, file):
         assert tree.working(TABLE) == expected["working"]
         assert tree.predict(TABLE).tolist() == pytest.approx(expected["predicted"])
         assert tree.score(TABLE) == pytest.approx(expected["score"])
+
+
+@pytest.mark.filterwarnings("ignore:The tree never saw")
+def test_using_a_tree_changes_nothing_that_is_saved(tmp_path):
+    weather = tl.datasets.load("weather")
+    tree = tl.id3(weather)
+    tree.save(tmp_path / "fresh.json")
+    tree.predict({"outlook": "Sunny", "humidity": "damp"})
+    tree.score(weather.assign(play=weather.play.str.title()))
+    tree.save(tmp_path / "used.json")
+    assert (tmp_path / "used.json").read_bytes() == (tmp_path / "fresh.json").read_bytes()
+    assert pickle.loads(pickle.dumps(tree)).to_text() == tree.to_text()

@@ -99,7 +99,8 @@ def schema_to_dict(schema: Schema) -> dict[str, Any]:
 
 
 def column_to_dict(column: Column) -> dict[str, Any]:
-    return vars(column) | {"originals": list(map(write_class, column.originals))}
+    fields = {field: getattr(column, field) for field in Column.__dataclass_fields__}
+    return fields | {"originals": list(map(write_class, column.originals))}
 
 
 def write_class(value: Any) -> list[Any]:
