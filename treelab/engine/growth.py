@@ -54,9 +54,9 @@ def grow_trees(
         return Division.of(batch, questions) if questions.shape.any() else None
 
     def go_down(division: Division) -> Batch | None:
-        children = division.children()
-        ids, may_split = record.add(children.nodes, children.entries, *division.places())
-        guide.follow(ids, *division.places()[:2])
+        children, (parent, branch, depth) = division.children(), division.places()
+        ids, may_split = record.add(children.nodes, children.entries, parent, branch, depth)
+        guide.follow(ids, parent, branch)
         return children.batch(ids, may_split) if may_split.any() else None
 
     with progress.task("Growing the tree" + "s" * (len(weights) > 1)) as report:

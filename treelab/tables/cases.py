@@ -12,7 +12,7 @@ from pandas.api.types import is_list_like
 from treelab.errors import TreelabError, listed, nearest, no_such, quote
 from treelab.tables.arrays import Array, Floats
 from treelab.tables.columns import UNSEEN, Column, Label, is_modest, is_small_and_complete, plain
-from treelab.tables.training import Schema, encode_target, named_columns, pick, usable_rows
+from treelab.tables.training import Schema, as_targets, named_columns, pick, usable_rows
 
 Row = Mapping[Any, Any] | pd.Series
 
@@ -26,18 +26,13 @@ class Cases:
     complete: bool = False  # True promises that no cell is unknown or a range
     unseen: Mapping[Label, list[Any]] = field(default_factory=dict)  # new categories, by column
 
-    @property
-    def surprise(self) -> str:
-        """What to tell someone whose rows hold categories that training never met."""
-        found = [f"{listed(values, 3)} in {quote(name)}" for name, values in self.unseen.items()]
-        return (
-            f"The tree never saw {listed(found, 3, str)}. If that is no slip of spelling, it "
-            'answers no to "is it this value?", and counts as unknown in any other question.'
-        )
-
     def warn_of_unseen(self) -> None:
-        if self.unseen:  # The warning points past a method and its helper, at their caller.
-            warnings.warn(self.surprise, stacklevel=4)
+        if found := [f"{listed(new, 3)} in {quote(name)}" for name, new in self.unseen.items()]:
+            warnings.warn(
+                f"The tree never saw {listed(found, 3, str)}. If that is no slip of spelling, it "
+                'answers no to "is it this value?", and counts as unknown in any other question.',
+                stacklevel=4,  # past a method and its helper, to their caller
+            )
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,9 +55,10 @@ def encode_labelled(
     columns, target = named_columns(table), schema.target
     weights = schema.weights if schema.weights in columns else None
     cells = pick(columns, target.name)
-    columns[target.name] = cells.mask(np.isnan(target.encode(cells)))  # "?" is no target.
+    codes = target.encode(cells)
+    columns[target.name] = pd.Series(codes)  # A cell such as "?" is then a missing target too.
     source, weight, _ = usable_rows(columns, target.name, weights)
-    y = encode_target(target, cells.iloc[source])
+    y = as_targets(target, codes[source])
     if target.categories and (y == UNSEEN).all() and len(y) > 1 and not fold:
         raise TreelabError(
             f"The tree's classes are {listed(target.categories)}, but in these rows "

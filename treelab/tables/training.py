@@ -252,7 +252,11 @@ def describe_target(
 
 
 def encode_target(target: Column, cells: pd.Series) -> Array:
-    y = target.encode(cells)
+    return as_targets(target, target.encode(cells))
+
+
+def as_targets(target: Column, y: Floats) -> Array:
+    """Encoded cells as the positions of classes, or as measurements."""
     if target.kind == "category":
         return np.nan_to_num(y, nan=UNSEEN).astype(np.intp)
     if np.abs(y).max() > LARGEST_TARGET:
